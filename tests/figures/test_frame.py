@@ -15,9 +15,9 @@ from matplotlib.text import Text
 
 import pocherk
 from pocherk.analyses.clustering.plan import METHODS
-from pocherk.outputs.drawing import write_figure
-from pocherk.outputs.plots.colours import Palette
-from pocherk.outputs.plots.lettering import short_names
+from pocherk.present.drawing import write_figure
+from pocherk.present.plots.colours import Palette
+from pocherk.present.plots.lettering import short_names
 
 FIGURES = (*METHODS, "heat map")
 ODD_NAME = "Чехов_$\\frac{ <b>&_$"

@@ -14,9 +14,9 @@ from pocherk.analyses.evaluation.findings import Gap
 from pocherk.analyses.reporting.parts import Cause
 from pocherk.analyses.reporting.problems import known_problems
 from pocherk.analyses.segmentation.findings import Caveat
-from pocherk.outputs.report import hands, reliability, verdicts
-from pocherk.outputs.report.problems import finding_line, problems
-from pocherk.outputs.report.wording import Wording, catalogue
+from pocherk.present.report import hands, reliability, verdicts
+from pocherk.present.report.problems import finding_line, problems
+from pocherk.present.report.wording import Wording, catalogue
 
 
 @pytest.fixture(params=["en", "ru"])

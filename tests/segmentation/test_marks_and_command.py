@@ -5,7 +5,7 @@ import re
 import pytest
 
 import pocherk
-from pocherk.outputs.drawing import write_figure
+from pocherk.present.drawing import write_figure
 
 TURN = "И вот она начинает говорить"
 

@@ -23,8 +23,8 @@ from pocherk.core.errors import ParameterError, PocherkError, counted, warn
 from pocherk.core.parameters import require_choice
 from pocherk.core.settings import recorded
 from pocherk.measures.variants import DELTA_VARIANTS
-from pocherk.outputs.archive import archive_kind
-from pocherk.outputs.model_file import SavedModel, read_model, write_model
+from pocherk.storage.container import archive_kind
+from pocherk.storage.models import SavedModel, read_model, write_model
 
 # Short texts need no warning here: the calibration is for their length.
 _PROBLEMS = tuple(kind for kind in FOR_AUTHORS if kind != "short")

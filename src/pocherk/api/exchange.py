@@ -13,9 +13,9 @@ from pocherk.core.arrays import Floats
 from pocherk.core.errors import FileError, listed, warn
 from pocherk.core.frequency_table import FrequencyTable
 from pocherk.core.settings import recorded
-from pocherk.outputs.atomic import replacing
 from pocherk.reading.number_tables import NumberTable, read_number_table
 from pocherk.reading.word_lists import read_word_list
+from pocherk.storage.atomic import replacing
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -22,8 +22,6 @@ from pocherk.core.settings import Settings
 from pocherk.features.joining import join_corpora
 from pocherk.features.samples import cut_into_samples
 from pocherk.features.units import derive_units
-from pocherk.outputs.archive import archive_kind
-from pocherk.outputs.index_file import write_index
 from pocherk.reading.authorship import identify
 from pocherk.reading.batch import Instructions
 from pocherk.reading.discovery import discover
@@ -33,6 +31,8 @@ from pocherk.reading.loader import read_sources
 from pocherk.reading.number_tables import is_number_table
 from pocherk.reading.opening import Source
 from pocherk.reading.tokenizers import Tokenizer, require_tokenizer, tokenizer_name
+from pocherk.storage.container import archive_kind
+from pocherk.storage.indexes import write_index
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -23,8 +23,8 @@ from pocherk.core.parameters import require_choice, require_count
 from pocherk.core.progress import track
 from pocherk.core.settings import recorded
 from pocherk.features.units import words_of
-from pocherk.outputs.plots.wording import LANGUAGES
-from pocherk.outputs.report.wording import Wording
+from pocherk.present.plots.wording import LANGUAGES
+from pocherk.present.report.wording import Wording
 
 _LONG_TEXT = 1000
 

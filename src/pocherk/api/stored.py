@@ -8,15 +8,15 @@ from pocherk.core.corpus import Corpus, Entry
 from pocherk.core.errors import FileError
 from pocherk.core.settings import Settings
 from pocherk.features.units import derive_units
-from pocherk.outputs.archive import archive_kind
-from pocherk.outputs.index_file import read_index
 from pocherk.reading.authorship import Label, identify
+from pocherk.storage.container import archive_kind
+from pocherk.storage.indexes import read_index
 
 
 def reopened(path: Path, wanted: Settings) -> Corpus:
     """An index, or the texts of a model, as stored unless other units are wanted."""
     if archive_kind(path) == "model":
-        from pocherk.outputs.model_file import read_model
+        from pocherk.storage.models import read_model
 
         corpus = read_model(path).calibration.model.known.corpus
     else:

@@ -19,7 +19,7 @@ def prepare_streams() -> None:
 
 def say(message: object) -> None:
     """To standard error."""
-    from pocherk.outputs.terminal import printable
+    from pocherk.present.terminal import printable
 
     print(printable(str(message)), file=sys.stderr)
 

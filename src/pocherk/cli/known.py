@@ -18,7 +18,7 @@ def read_with_known(
     """The bad files of all are named at once."""
     from pocherk.analyses.attribution.known import word_settings
     from pocherk.api.attribution import Attributor, texts_of
-    from pocherk.outputs.archive import archive_kind
+    from pocherk.storage.container import archive_kind
 
     sources: list[Attributor | Corpus] = []
 

@@ -12,7 +12,7 @@ from typer import Option
 from pocherk.cli.console import say
 from pocherk.core.errors import FileError
 from pocherk.core.result import Result
-from pocherk.outputs.extensions import FIGURES, OF_SOME_RESULTS, extensions_of
+from pocherk.present.extensions import FIGURES, OF_SOME_RESULTS, extensions_of
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ class OutputOptions:
         return self.json or self.output is not None
 
     def deliver(self, result: Result, **figure_options: Any) -> None:
-        from pocherk.outputs.export import as_json, format_of, save
-        from pocherk.outputs.terminal import show
+        from pocherk.present.export import as_json, format_of, save
+        from pocherk.present.terminal import show
 
         for path in self._files():  # So that one is not written and the other refused.
             format_of(result, path)
@@ -52,7 +52,7 @@ class OutputOptions:
         if self.json:
             sys.stdout.buffer.write(as_json(result))
         else:
-            show(result.screen())
+            show(result)
 
     def _files(self) -> list[Path]:
         return [self.output] if self.output else []

@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from typing import TYPE_CHECKING, Any, ClassVar
+
+from pocherk.core.message import Message, Note, presenter
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
-Cell = str | int | float | None
+Cell = Message | str | int | float | None
 
 
 def legible(unit: str) -> str:
@@ -20,16 +22,18 @@ def legible(unit: str) -> str:
 
 @dataclass(frozen=True)
 class Table:
-    title: str
-    columns: Sequence[str]
+    title: Note
+    columns: Sequence[Note]
     rows: Iterable[Sequence[Cell]]
     """Read once, so a large table can be a generator."""
     digits: int = 3
     """Decimals on a screen. Files get every digit."""
+    styles: Mapping[int, str] = field(default_factory=dict)
+    """By column: the style of ``present.wording`` in which a screen shows it, such as 'p'."""
 
     @classmethod
     def of_matrix(
-        cls, title: str, rows: Sequence[str], columns: Sequence[str], values: Any, digits: int = 3
+        cls, title: Note, rows: Sequence[str], columns: Sequence[str], values: Any, digits: int = 3
     ) -> "Table":
         """A 2-D array with the texts' names in a first column."""
         return cls(title, ("text", *columns), MatrixRows(rows, values), digits)
@@ -49,10 +53,12 @@ class MatrixRows:
 class Result(ABC):
     """Subclasses are frozen dataclasses, declared with ``eq=False, repr=False``."""
 
+    view: ClassVar[str | None] = None
+    """The 'module:function' of ``pocherk.present.views`` that words it for a reader."""
     figure: ClassVar[str | None] = None
-    """The module of ``pocherk.outputs.plots`` whose ``draw(result, ax, **options)`` draws it."""
+    """The module of ``pocherk.present.plots`` whose ``draw(result, ax, **options)`` draws it."""
     formats: ClassVar[Mapping[str, str]] = {}
-    """Extensions of its own, each with the 'module:function' of ``pocherk.outputs`` that gives
+    """Extensions of its own, each with the 'module:function' of ``pocherk.present`` that gives
     the file's text."""
 
     @abstractmethod
@@ -76,22 +82,22 @@ class Result(ABC):
 
     def plot(self, ax: "Axes | None" = None, **options: Any) -> "Axes":
         """Draw on these axes, or on a new figure of a fitting size."""
-        from pocherk.outputs.drawing import draw
-
-        return draw(self, ax, **options)
+        return presenter("drawing").draw(self, ax, **options)
 
     def save(self, path: str | PathLike[str], **options: Any) -> None:
         """Write a table (.csv, .xlsx), everything (.json) or the figure (.png, .svg, .pdf)."""
-        from pocherk.outputs.export import save
+        presenter("export").save(self, path, **options)
 
-        save(self, path, **options)
+    def to_text(self, language: str = "en") -> str:
+        """What the command line prints."""
+        return presenter("terminal").as_text(self, language)
+
+    def to_html(self, language: str = "en") -> str:
+        """What a notebook shows: the figure, above the same sentences and tables."""
+        return presenter("notebook").as_html(self, language)
 
     def __repr__(self) -> str:
-        from pocherk.outputs.terminal import as_text
-
-        return as_text(self.screen())
+        return self.to_text()
 
     def _repr_html_(self) -> str:
-        from pocherk.outputs.notebook import as_html
-
-        return as_html(self)
+        return self.to_html()

@@ -12,7 +12,7 @@ from pocherk.cli.model_options import (
 from pocherk.cli.options import ReadOptions, Seed
 from pocherk.cli.output import OutputOptions
 from pocherk.core.errors import FileError, ParameterError
-from pocherk.outputs.extensions import extensions_of
+from pocherk.present.extensions import extensions_of
 
 _EXTENSIONS = [".html", ".htm", *extensions_of(has_figure=False)]
 

@@ -18,7 +18,7 @@ def words(
     -o also takes .txt.
     """
     from pocherk.analyses.unit_list import UnitList
-    from pocherk.outputs.terminal import printable
+    from pocherk.present.terminal import printable
 
     result = UnitList(reading.load(file, keep_text=False))
     if out.wants_everything:

@@ -1,1 +1,0 @@
-"""Drawing, writing and storing finished results. Nothing here computes one."""

@@ -1,0 +1,1 @@
+"""Results in words, tables, figures, pages and files. Nothing is computed here."""

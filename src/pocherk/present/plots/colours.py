@@ -1,0 +1,144 @@
+"""A colour and a marker for each author, or each value of a metadata column."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.lines import Line2D
+
+from pocherk.core.arrays import Floats
+from pocherk.core.corpus import Entry, labels_of
+from pocherk.present.plots.lettering import short_names, text_width
+from pocherk.present.plots.style import COLOURS, GREY, INK, SMALL_SIZE
+from pocherk.present.plots.wording import say
+
+# Eleven shapes and eight colours cycle together, so that 88 groups all differ.
+_MARKERS = "os^DvP<X>p*"
+_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
+_LIGHTEST_INK = 0.45
+_STEPS_IN_KEY, _LONGEST_KEY_LABEL = 7, 28
+
+
+@dataclass(frozen=True)
+class Palette:
+    looks: dict[str, tuple[str, str]]
+    """Each group's colour and marker. A text of no group is a grey, hollow circle."""
+    key: tuple[str | None, ...]
+    """The groups that a legend names: a few steps of a scale, and none if looks repeat."""
+
+    @classmethod
+    def of(cls, labels: Iterable[str | None]) -> "Palette":
+        """By sorted order, so that one set of authors looks the same in every figure.
+
+        Many numbers, such as years, get a scale from dark to light instead.
+        """
+        present = set(labels)
+        groups = sorted((it for it in present if it is not None), key=natural_order)
+        unknown = (None,) if groups and None in present else ()
+        if len(groups) > len(COLOURS) and all(map(_NUMBER.fullmatch, groups)):
+            return cls._scale(groups, unknown)
+        markers = _MARKERS if len(groups) > len(COLOURS) else "o"
+        looks = {
+            group: (COLOURS[at % len(COLOURS)], markers[at % len(markers)])
+            for at, group in enumerate(groups)
+        }
+        return cls(looks, (*groups, *unknown) if len(set(looks.values())) == len(groups) else ())
+
+    @classmethod
+    def _scale(cls, groups: list[str], unknown: tuple[None, ...]) -> "Palette":
+        value = {group: float(group.replace(",", ".")) for group in groups}
+        groups = sorted(groups, key=value.__getitem__)
+        values = np.array([value[group] for group in groups])
+        shades = colormaps["viridis"](np.interp(values, values[[0, -1]], (0, 0.85)))
+        steps = np.linspace(values[0], values[-1], _STEPS_IN_KEY)
+        shown = dict.fromkeys(groups[np.abs(values - step).argmin()] for step in steps)
+        looks = {group: (to_hex(shade), "o") for group, shade in zip(groups, shades, strict=True)}
+        return cls(looks, (*shown, *unknown))
+
+    def colour(self, label: str | None) -> str:
+        return self.looks.get(label or "", (GREY, "o"))[0]
+
+    def ink(self, label: str | None) -> str:
+        """The colour, dark enough for small type."""
+        if label not in self.looks:
+            return INK
+        rgb = np.array(to_rgb(self.colour(label)))
+        lightness = rgb @ (0.3, 0.59, 0.11)
+        return to_hex(tuple(rgb * _LIGHTEST_INK / max(lightness, _LIGHTEST_INK)))
+
+    def marker(self, label: str | None) -> str:
+        return self.looks.get(label or "", (GREY, "o"))[1]
+
+    def point(self, label: str | None, size: float = 4.5) -> dict[str, Any]:
+        """Keywords of ``ax.plot`` for unjoined points."""
+        colour = self.colour(label) if self.looks else INK
+        return {
+            "linestyle": "none",
+            "marker": self.marker(label),
+            "markersize": size * {"*": 1.4, "D": 0.8, "s": 0.9}.get(self.marker(label), 1),
+            "color": colour,
+            "markerfacecolor": "white" if self.looks and label not in self.looks else colour,
+            "markeredgewidth": 0.3 if label in self.looks else 0.8,
+        }
+
+    def scatter(
+        self, ax: Axes, xy: Floats, labels: Sequence[str | None], size: float = 4.5, **more: Any
+    ) -> None:
+        """A point for each row of ``xy``."""
+        rows: dict[str | None, list[int]] = {}
+        for row, label in enumerate(labels):
+            rows.setdefault(label, []).append(row)
+        more = {"zorder": 3, **more}
+        for label, chosen in rows.items():
+            ax.plot(*xy[chosen].T, **self.point(label, size) | more)
+
+    def names(self, language: str = "en") -> list[str]:
+        """Of the legend's lines."""
+        unknown = say(language, "not given", "не указано")
+        return short_names([unknown if it is None else it for it in self.key], _LONGEST_KEY_LABEL)
+
+    def legend_width(self, rows: int = 30) -> float:
+        """About how many points the legend takes."""
+        widest = max((text_width(name, SMALL_SIZE) for name in self.names()), default=0)
+        return math.ceil(len(self.key) / rows) * (widest + 24)
+
+    def legend(
+        self, ax: Axes, language: str = "en", title: str | None = None, rows: int = 30, **place: Any
+    ) -> None:
+        """To the right of the axes, in columns of at most ``rows``, unless ``place`` says else."""
+        if not self.key:
+            return
+        beside = {"loc": "upper left", "bbox_to_anchor": (1.01, 1), "borderaxespad": 0}
+        spacing = {"handletextpad": 0.2, "columnspacing": 0.8, "labelspacing": 0.35}
+        place = {"ncols": math.ceil(len(self.key) / rows), **spacing, **beside, **place}
+        ax.legend(
+            [Line2D([], [], **self.point(label)) for label in self.key],
+            self.names(language),
+            title=title,
+            alignment="left",
+            **place,
+        )
+
+
+def coloured(entries: Sequence[Entry], column: str | None) -> tuple[list[str | None], Palette]:
+    """Each text's group in this column, and the groups' palette. None colours nothing."""
+    labels = [None] * len(entries) if column is None else labels_of(entries, column)
+    groups = [label or None for label in labels]
+    return groups, Palette.of(groups)
+
+
+def names_tell(names: Sequence[str], labels: Sequence[str | None]) -> bool:
+    """Whether each name holds its group, so that a legend beside them would only repeat them."""
+    pairs = zip(names, labels, strict=True)
+    return all(label is None or label.casefold() in name.casefold() for name, label in pairs)
+
+
+def natural_order(label: str) -> tuple[str, str]:
+    """A key that puts 'Part 2' before 'part 10'."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), label.casefold()), label

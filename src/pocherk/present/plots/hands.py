@@ -1,0 +1,209 @@
+"""A book as a band coloured by hand, above the curves that the division was made from."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from pocherk.analyses.segmentation.findings import Segment
+from pocherk.analyses.segmentation.marks import Marks
+from pocherk.analyses.segmentation.result import Segmentation
+from pocherk.present.plots import frame
+from pocherk.present.plots.colours import Palette
+from pocherk.present.plots.lettering import short_names, text_width
+from pocherk.present.plots.panels import Sheet, room_for
+from pocherk.present.plots.style import COLOURS, FAINT, GREY, INK, SMALL_SIZE, TEXT_SIZE
+from pocherk.present.plots.verdict_wording import LONGEST_NAME, describe_model, probability
+from pocherk.present.plots.wording import describe, number, say
+
+# Inches.
+_LEFT, _TITLE, _MARKS, _BAND, _GAP, _CURVES, _AXIS = 0.55, 0.3, 0.22, 0.4, 0.1, 2.1, 0.42
+_FEWEST_NAMED, _MOST_NAMED, _LONGEST_MARK = 4, 12, 18
+_INTERVAL: dict[str, Any] = {"color": INK, "alpha": 0.18, "linewidth": 0}
+_THRESHOLD: dict[str, Any] = {"color": INK, "linewidth": 0.6, "linestyle": (0, (4, 3))}
+_KEY_PLACE: dict[str, Any] = {
+    "loc": "upper left",
+    "bbox_to_anchor": (1.02, 1),
+    "borderaxespad": 0,
+    "handlelength": 1.6,
+    "labelspacing": 0.35,
+}
+_NAMELESS = {
+    "none": (GREY, "unknown hand", "неизвестная рука"),
+    "undecided": ("#EFE8D8", "undecided", "не решено"),
+}
+_OBSTACLES = {
+    "too-short": ("The text is too short", "Текст слишком короткий"),
+    "other-language": ("The text is in another language", "Текст на другом языке"),
+    "punctuation": ("The punctuation cannot be compared", "Пунктуация несопоставима"),
+}
+
+Key = list[tuple[Line2D | Patch, str]]
+
+
+def draw(
+    result: Segmentation, ax: Axes, *, language: str = "en", marks: Marks | None = None
+) -> None:
+    result = result if marks is None else result.marked(marks)
+    palette, top = Palette.of(result.candidates), _TITLE + _MARKS * bool(result.marks)
+    sheet = Sheet.of(ax, top + _BAND + _GAP + _CURVES + _AXIS, _caption(result, language))
+    sheet.heading(_LEFT, 0.08, short_names([result.name])[0], size=TEXT_SIZE + 1)
+    key = _key(result, palette, language)
+    width = sheet.width - _LEFT - room_for([label for _, label in key]) - 0.35
+    band = sheet.panel(_LEFT, top, width, _BAND)
+    curves = sheet.panel(_LEFT, top + _BAND + _GAP, width, _CURVES)
+    points_per_word = frame.size_of(ax)[0] * width / sheet.width / max(result.words, 1)
+
+    band.set(xlim=(0, max(result.words, 1)), ylim=(0, 1), xticks=[], yticks=[])
+    band.spines[:].set_visible(False)
+    for segment in result.segments:
+        _draw_segment(band, segment, result, palette, points_per_word, language)
+    _draw_marks(band, curves, result, points_per_word)
+    _draw_curves(curves, result, palette, language)
+    for boundary in result.boundaries:
+        band.axvline(boundary.word, color="white", linewidth=1)
+        curves.axvline(boundary.word, color=INK, linewidth=0.5)
+        curves.axvspan(boundary.earliest_word, boundary.latest_word, **_INTERVAL)
+    if key:
+        curves.legend(*zip(*key, strict=True), **_KEY_PLACE)
+
+
+def _draw_segment(
+    band: Axes,
+    segment: Segment,
+    result: Segmentation,
+    palette: Palette,
+    scale: float,
+    language: str,
+) -> None:
+    if segment.author is not None:
+        colour, name = (
+            palette.colour(segment.author),
+            short_names([segment.author], LONGEST_NAME)[0],
+        )
+    elif result.candidates or result.obstacle:
+        colour, *names = _NAMELESS[segment.verdict]
+        name = say(language, *names)
+    else:
+        colour = COLOURS[(segment.hand - 1) % len(COLOURS)]
+        name = say(language, f"style {segment.hand}", f"стиль {segment.hand}")
+    band.axvspan(segment.first_word, segment.first_word + segment.words, color=colour, linewidth=0)
+    lines = [name]
+    if segment.confidence is not None and segment.verdict != "undecided":
+        lines.append(probability(segment.confidence, language))
+    if text_width(name, SMALL_SIZE) + 2 < segment.words * scale:
+        is_light = np.dot(to_rgb(colour), (0.3, 0.59, 0.11)) > 0.55
+        band.text(
+            *(segment.first_word + segment.words / 2, 0.5, "\n".join(lines)),
+            {"color": INK if is_light else "white", "size": SMALL_SIZE},
+            ha="center",
+            va="center",
+        )
+
+
+def _draw_marks(band: Axes, curves: Axes, result: Segmentation, scale: float) -> None:
+    """Every mark gets a tick, and as many as there is room for get their label."""
+    words = [mark.word for mark in result.marks]
+    ticks = {"color": INK, "linewidth": 0.5, "clip_on": False}
+    band.vlines(words, 1, 1.12, transform=band.get_xaxis_transform(), **ticks)  # type: ignore[arg-type]
+    if len(words) * 4 < result.words * scale:
+        upright = curves.get_xaxis_transform()
+        curves.vlines(words, 0, 1, FAINT, ":", linewidth=0.5, transform=upright, zorder=0)
+    free = -np.inf
+    labels = short_names([mark.label for mark in result.marks], _LONGEST_MARK)
+    for word, label in zip(words, labels, strict=True):
+        end = word * scale + text_width(label, SMALL_SIZE - 1)
+        if label and word * scale >= free and end < result.words * scale + 60:
+            band.text(word, 1.18, label, size=SMALL_SIZE - 1, va="bottom", color=INK)
+            free = end + 6
+
+
+def _draw_curves(curves: Axes, result: Segmentation, palette: Palette, language: str) -> None:
+    words, values, named = result.curves.words, result.curves.values, _named(result)
+    for at, name in enumerate(result.candidates):
+        look = _look(name, named, palette)
+        curves.plot(words, values[:, at], zorder=3 if name in named else 1, **look)
+    if not result.candidates:
+        curves.plot(words, values[:, 0], color=INK, linewidth=1)
+    if result.curves.threshold is not None:
+        curves.axhline(result.curves.threshold, **_THRESHOLD)
+    if result.obstacle:
+        text = say(language, *_OBSTACLES[result.obstacle])
+        curves.text(0.5, 0.5, text, color=GREY, ha="center", transform=curves.transAxes)
+        curves.set_yticks([])
+    curves.set_xlim(0, max(result.words, 1))
+    curves.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
+    curves.xaxis.set_major_formatter(lambda value, _: number(value, language))
+    curves.yaxis.set_major_formatter(
+        lambda value, _: number(value, language, 2).rstrip("0").rstrip(".,")
+    )
+    curves.set_xlabel(say(language, "Words from the beginning", "Слов от начала"))
+    likeness, contrast = ("Likeness", "Сходство"), ("Contrast of style", "Перепад стиля")
+    curves.set_ylabel(say(language, *(likeness if result.candidates else contrast)))
+
+
+def _named(result: Segmentation) -> list[str]:
+    """The authors of segments, and the few others that come nearest."""
+    if not len(result.curves.words) or not result.candidates:
+        return []
+    authors = {segment.author for segment in result.segments}
+    peaks = dict(zip(result.candidates, result.curves.values.max(axis=0), strict=True))
+    order = sorted(peaks, key=lambda name: (name not in authors, -peaks[name]))
+    return sorted(order[: min(max(len(authors - {None}), _FEWEST_NAMED), _MOST_NAMED)])
+
+
+def _look(name: str, named: list[str], palette: Palette) -> dict[str, Any]:
+    """Colours repeat among many candidates, and then the lines differ."""
+    if name not in named:
+        return {"color": FAINT, "linewidth": 0.5}
+    alike = [it for it in named if palette.colour(it) == palette.colour(name)]
+    dashes = ("-", "--", ":", "-.")[alike.index(name) % 4]
+    width = 0.9 if len(palette.looks) > _FEWEST_NAMED else 1.2
+    return {"color": palette.colour(name), "linewidth": width, "linestyle": dashes}
+
+
+def _key(result: Segmentation, palette: Palette, language: str) -> Key:
+    named = _named(result)
+    names = short_names(named, LONGEST_NAME)
+    key: Key = [
+        (Line2D([], [], **_look(it, named, palette)), names[at]) for at, it in enumerate(named)
+    ]
+    if named and len(named) < len(result.candidates):
+        key.append((Line2D([], [], color=FAINT), say(language, "the others", "остальные")))
+    for verdict, (colour, english, russian) in _NAMELESS.items():
+        if named and any(segment.verdict == verdict for segment in result.segments):
+            key.append((Patch(color=colour), say(language, english, russian)))
+    if result.curves.threshold is not None:
+        level = number(100 * result.settings["significance"], language, 1).rstrip("0").rstrip(".,")
+        naming, chance = (
+            ("enough for a name", "порог атрибуции"),
+            (f"{level}% level", f"уровень {level}%"),
+        )
+        key.append((Line2D([], [], **_THRESHOLD), say(language, *(naming if named else chance))))
+    if result.boundaries:
+        key.append((Patch(**_INTERVAL), say(language, "95% interval", "95%-й интервал")))
+    return key
+
+
+def _caption(result: Segmentation, language: str) -> str:
+    if result.candidates:
+        band = say(
+            language,
+            "The band gives each part's hand and its confidence. Likeness is a running mean, in "
+            "standard deviations of one block; a stranger is near 0",
+            "На полосе указаны рука и уверенность в ней. Сходство дано скользящим средним, в "
+            "стандартных отклонениях одного блока; у постороннего автора оно около 0",
+        )
+        return describe_model(result.settings, language, band)
+    contrast = say(
+        language,
+        "The contrast in common words and patterns between the text before and after each place, "
+        "with no known texts. The level was measured on novels by one author",
+        "Перепад в частых словах и конструкциях между текстом до и после каждого места, без "
+        "образцов. Уровень значимости измерен на романах одного автора",
+    )
+    return describe(result.settings | {"features": None}, language, contrast)

@@ -1,0 +1,1 @@
+"""What users keep: indexes and models, in one checksummed container without pickle."""
