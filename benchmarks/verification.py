@@ -14,8 +14,7 @@ from sklearn.metrics import roc_auc_score
 from trials import LANGUAGES, folds
 
 import pocherk
-from pocherk.analyses.verification.imposters import ROUNDS, Imposters
-from pocherk.analyses.verification.verifier import Verifier
+from pocherk.analyses.verification import ROUNDS, Imposters, Verifier
 
 LENGTHS = (500, 2000)
 

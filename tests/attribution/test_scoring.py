@@ -3,11 +3,11 @@ import pytest
 from attribution.hands import Hand, is_right, library, questions
 
 import pocherk
-from pocherk.analyses.attribution import known as known_module
-from pocherk.analyses.attribution.calibration import Level
-from pocherk.analyses.attribution.model import Trial
-from pocherk.analyses.attribution.whitening import whiten
 from pocherk.corpus import delta_profiles, frequency_table
+from pocherk.engine import reference as known_module
+from pocherk.engine.calibration import Level
+from pocherk.engine.methods.whitened import whiten
+from pocherk.engine.trials import Trial
 
 pytestmark = pytest.mark.filterwarnings("ignore:One author under two names")
 

@@ -7,11 +7,10 @@ from scipy.stats import beta
 from sklearn.metrics import accuracy_score, confusion_matrix, f1_score
 
 import pocherk
-from pocherk.analyses.attribution.calibration import Level
-from pocherk.analyses.attribution.deciding import Policy
-from pocherk.analyses.evaluation.intervals import Resampler
-from pocherk.analyses.evaluation.judging import Hearing
+from pocherk.analyses.evaluation import Hearing, Resampler
 from pocherk.core.errors import ParameterError, PocherkError
+from pocherk.engine.calibration import Level
+from pocherk.engine.decision import Policy
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 

@@ -6,7 +6,7 @@ import io
 
 from lxml import html
 
-from pocherk.present.report.page import render
+from pocherk.present.html.page import render
 
 
 def page_of(report):

@@ -11,8 +11,8 @@ from lxml import html
 from report.reading import page_of, saved_table, section, words
 
 import pocherk
-from pocherk.present.report.methods import methods
-from pocherk.present.report.wording import Wording, catalogue
+from pocherk.present.html.methods import methods
+from pocherk.present.html.wording import Wording, catalogue
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 

@@ -6,7 +6,7 @@ import pytest
 from report.reading import page_of, section
 
 import pocherk
-from pocherk.analyses.reporting import likeness
+from pocherk.analyses import report as likeness
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 NEED_AUTHORS = ("attribution", "hands", "evaluation", "markers")

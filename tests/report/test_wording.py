@@ -7,16 +7,15 @@ from typing import get_args
 import pytest
 
 import pocherk
-from pocherk.analyses.attribution.findings import Reason
 from pocherk.analyses.checking.findings import Finding, Overlap
 from pocherk.analyses.checking.kinds import CHECKS
-from pocherk.analyses.evaluation.findings import Gap
-from pocherk.analyses.reporting.parts import Cause
-from pocherk.analyses.reporting.problems import known_problems
+from pocherk.analyses.evaluation import Gap
+from pocherk.analyses.report import Cause, known_problems
 from pocherk.analyses.segmentation.findings import Caveat
-from pocherk.present.report import hands, reliability, verdicts
-from pocherk.present.report.problems import finding_line, problems
-from pocherk.present.report.wording import Wording, catalogue
+from pocherk.engine.decision import Reason
+from pocherk.present.html import hands, reliability, verdicts
+from pocherk.present.html.problems import finding_line, problems
+from pocherk.present.html.wording import Wording, catalogue
 
 
 @pytest.fixture(params=["en", "ru"])

@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 
 import pocherk
-from pocherk.analyses.attribution.known import Known
-from pocherk.analyses.verification import imposters
-from pocherk.analyses.verification.findings import Basis
-from pocherk.analyses.verification.ratios import Sample, _regress
+from pocherk.analyses import verification as imposters
 from pocherk.core.errors import ParameterError, PocherkError
+from pocherk.engine.ratios import Basis, Sample, _regress
+from pocherk.engine.reference import Reference
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 
@@ -70,7 +69,7 @@ def test_false_labels_give_no_evidence(known, asked):
 
 
 def test_general_imposters_against_a_plain_loop(known, texts):
-    method = imposters.Imposters(Known.of(known), seed=3)
+    method = imposters.Imposters(Reference.of(known), seed=3)
     listed = method.method.style.words
     mixed = pocherk.load({"q": texts["Minutes"]})
 

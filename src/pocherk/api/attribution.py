@@ -5,15 +5,7 @@ from dataclasses import asdict, replace
 from os import PathLike
 from typing import Any
 
-from pocherk.analyses.attribution.calibration import Calibration
-from pocherk.analyses.attribution.classic import Classic
-from pocherk.analyses.attribution.deciding import Policy
-from pocherk.analyses.attribution.examiner import Examiner
-from pocherk.analyses.attribution.known import Known, word_settings
-from pocherk.analyses.attribution.method import METHODS
-from pocherk.analyses.attribution.model import Model
-from pocherk.analyses.attribution.result import Attribution
-from pocherk.analyses.attribution.whitened import Whitened
+from pocherk.analyses.attribution import Attribution, Examiner
 from pocherk.analyses.checking.brief import FOR_AUTHORS, warnings_from
 from pocherk.analyses.segmentation.result import Segmentation
 from pocherk.api.arguments import PathName, as_path
@@ -22,6 +14,13 @@ from pocherk.core.corpus import Corpus
 from pocherk.core.errors import ParameterError, PocherkError, counted, warn
 from pocherk.core.parameters import require_choice
 from pocherk.core.settings import recorded
+from pocherk.engine.calibration import Calibration
+from pocherk.engine.decision import Policy
+from pocherk.engine.methods import METHODS
+from pocherk.engine.methods.classic import Classic
+from pocherk.engine.methods.whitened import Whitened
+from pocherk.engine.reference import Reference, word_settings
+from pocherk.engine.trials import Model
 from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.storage.container import archive_kind
 from pocherk.storage.models import SavedModel, read_model, write_model
@@ -70,7 +69,7 @@ class Attributor:
 
     def fit(self, known: WholeTexts) -> "Attributor":
         """Learn from texts by two or more authors. Problems in them are warned of."""
-        texts = Known.of(as_whole_texts(known, "known"))
+        texts = Reference.of(as_whole_texts(known, "known"))
         is_delta = self.method == "delta"
         method = Classic.of(texts, **self._delta_options) if is_delta else Whitened.of(texts)
         model = Model.fit(texts, method)

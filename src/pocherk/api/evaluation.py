@@ -1,11 +1,10 @@
 """``pocherk.evaluate``: how far a verdict can be trusted on this corpus."""
 
-from pocherk.analyses.attribution.deciding import FEWEST_WORDS
-from pocherk.analyses.evaluation.evaluating import evaluate_model
-from pocherk.analyses.evaluation.result import Evaluation
+from pocherk.analyses.evaluation import Evaluation, evaluate_model
 from pocherk.api.attribution import Attributor, fitted
 from pocherk.api.whole_texts import WholeTexts
 from pocherk.core.parameters import require_count
+from pocherk.engine.decision import FEWEST_WORDS
 
 
 def evaluate(

@@ -4,15 +4,17 @@ from dataclasses import replace
 from statistics import median_low
 from typing import Any
 
-from pocherk.analyses.attribution.deciding import FEWEST_WORDS
-from pocherk.analyses.attribution.findings import INCOMPARABLE, Verdict
-from pocherk.analyses.attribution.known import MOST_CANDIDATES, word_settings
+from pocherk.analyses.attribution import Verdict
 from pocherk.analyses.contrast.author_markers import author_markers
-from pocherk.analyses.evaluation.result import Evaluation
-from pocherk.analyses.reporting.likeness import likeness
-from pocherk.analyses.reporting.parts import Missing, listing
-from pocherk.analyses.reporting.problems import known_problems, questioned_problems
-from pocherk.analyses.reporting.result import Report
+from pocherk.analyses.evaluation import Evaluation
+from pocherk.analyses.report import (
+    Missing,
+    Report,
+    known_problems,
+    likeness,
+    listing,
+    questioned_problems,
+)
 from pocherk.analyses.segmentation.result import Segmentation
 from pocherk.api.attribution import Attributor, fitted, opened, texts_of
 from pocherk.api.evaluation import evaluate
@@ -22,9 +24,11 @@ from pocherk.core.errors import PocherkError, listed, warn
 from pocherk.core.parameters import require_choice, require_count
 from pocherk.core.progress import track
 from pocherk.core.settings import recorded
+from pocherk.engine.decision import FEWEST_WORDS, INCOMPARABLE
+from pocherk.engine.reference import MOST_CANDIDATES, word_settings
 from pocherk.features.units import words_of
+from pocherk.present.html.wording import Wording
 from pocherk.present.plots.wording import LANGUAGES
-from pocherk.present.report.wording import Wording
 
 _LONG_TEXT = 1000
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from os import PathLike
 
-from pocherk.analyses.attribution.known import word_settings
 from pocherk.analyses.segmentation.against_known import segment_against
 from pocherk.analyses.segmentation.alone import segment_alone
 from pocherk.analyses.segmentation.book import Book
@@ -17,6 +16,7 @@ from pocherk.core.corpus import Corpus, Text
 from pocherk.core.errors import ParameterError, PocherkError, listed
 from pocherk.core.parameters import require_share
 from pocherk.core.settings import recorded
+from pocherk.engine.reference import word_settings
 from pocherk.reading.formats.plain import decode
 from pocherk.reading.number_tables import read_bytes
 

@@ -2,21 +2,19 @@
 
 from dataclasses import replace
 
-from pocherk.analyses.attribution.calibration import Calibration
-from pocherk.analyses.attribution.examiner import Examiner
-from pocherk.analyses.attribution.known import Known, word_settings
-from pocherk.analyses.attribution.model import Model
-from pocherk.analyses.attribution.whitened import Whitened
+from pocherk.analyses.attribution import Examiner
 from pocherk.analyses.checking.brief import FOR_CONTRAST, brief_warnings
-from pocherk.analyses.verification.lineup import lineup
-from pocherk.analyses.verification.result import Verification
-from pocherk.analyses.verification.verifying import verify_texts
+from pocherk.analyses.verification import Verification, lineup, verify_texts
 from pocherk.api.attribution import Attributor, fitted, opened, texts_of
 from pocherk.api.whole_texts import WholeTexts, read_like
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import ParameterError, PocherkError, counted, listed, warn
 from pocherk.core.parameters import require_count
 from pocherk.core.settings import Settings, recorded
+from pocherk.engine.calibration import Calibration
+from pocherk.engine.methods.whitened import Whitened
+from pocherk.engine.reference import Reference, word_settings
+from pocherk.engine.trials import Model
 
 
 def verify(
@@ -80,5 +78,5 @@ def _against(
         )
     for note in notes:
         warn(note)
-    works = Known.of(both)
+    works = Reference.of(both)
     return Examiner(Calibration.of(Model.fit(works, Whitened.of(works)))), tuple(notes)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any, TypeAlias, cast
 
-from pocherk.analyses.attribution.known import word_settings
 from pocherk.api.inputs import as_corpus
 from pocherk.api.loading import Loadable, load
 from pocherk.core.corpus import Corpus, Text
 from pocherk.core.errors import PocherkError, WrongTypeError
+from pocherk.engine.reference import word_settings
 
 WholeTexts: TypeAlias = "Corpus | Text | list[Text] | Mapping[str, Text] | Loadable"
 """Loaded texts, or whatever ``pocherk.load`` reads."""

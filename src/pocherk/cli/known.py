@@ -16,8 +16,8 @@ def read_with_known(
     known: Path, reading: ReadOptions, *others: list[Path] | None
 ) -> tuple["Attributor | Corpus", list["Corpus | None"]]:
     """The bad files of all are named at once."""
-    from pocherk.analyses.attribution.known import word_settings
     from pocherk.api.attribution import Attributor, texts_of
+    from pocherk.engine.reference import word_settings
     from pocherk.storage.container import archive_kind
 
     sources: list[Attributor | Corpus] = []

@@ -7,12 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pocherk.analyses.attribution.calibration import Calibration, Level, Reliability
-from pocherk.analyses.attribution.classic import Classic, DeltaScorer
-from pocherk.analyses.attribution.deciding import Policy
-from pocherk.analyses.attribution.known import Known, word_settings
-from pocherk.analyses.attribution.model import Model
-from pocherk.analyses.attribution.whitened import Whitened, WhitenedScorer
 from pocherk.analyses.segmentation.yardstick import MEASURED, Yardstick, yardstick_of
 from pocherk.core.corpus import Corpus, Entry
 from pocherk.core.progress import track
@@ -20,6 +14,12 @@ from pocherk.core.running_text import RunningText
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
+from pocherk.engine.calibration import Calibration, Level, Reliability
+from pocherk.engine.decision import Policy
+from pocherk.engine.methods.classic import Classic, DeltaScorer
+from pocherk.engine.methods.whitened import Whitened, WhitenedScorer
+from pocherk.engine.reference import Reference, word_settings
+from pocherk.engine.trials import Model
 from pocherk.features.compaction import own_text
 from pocherk.features.style.selection import Style
 from pocherk.features.units import derive_units
@@ -76,7 +76,7 @@ def read_model(path: str | PathLike[str]) -> SavedModel:
             own = (key for key in arrays if key.startswith(f"{name}."))
             return values | {key.partition(".")[2]: arrays[key] for key in own}
 
-        known = Known(_corpus(header, arrays), **parts("known", header["known"]))
+        known = Reference(_corpus(header, arrays), **parts("known", header["known"]))
         style = Style(**parts("style", header["style"]))
         method, scorer = _METHODS[header["name"]]
         model = Model(

@@ -5,10 +5,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from pocherk.analyses.attribution.deciding import Policy
-from pocherk.analyses.attribution.examiner import Examiner
-from pocherk.analyses.attribution.findings import INCOMPARABLE, Copy
-from pocherk.analyses.attribution.model import FEWEST_FOR_OUTSIDERS
+from pocherk.analyses.attribution import Examiner
 from pocherk.analyses.segmentation.book import Book
 from pocherk.analyses.segmentation.division import Division
 from pocherk.analyses.segmentation.findings import POINTS_IN_A_CURVE, Caveat, Curves, Obstacle
@@ -17,6 +14,9 @@ from pocherk.analyses.segmentation.scoring import ScoredBook
 from pocherk.analyses.segmentation.sums import running_sums
 from pocherk.analyses.segmentation.yardstick import required_yardstick
 from pocherk.core.corpus import Text
+from pocherk.engine.decision import INCOMPARABLE, Policy
+from pocherk.engine.questions import Copy
+from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS
 
 _LONGEST_TRIED = 100
 

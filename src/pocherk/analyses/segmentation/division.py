@@ -6,8 +6,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from pocherk.analyses.attribution.deciding import Policy
-from pocherk.analyses.attribution.model import FEWEST_FOR_OUTSIDERS
 from pocherk.analyses.segmentation.contrasts import Contrasts
 from pocherk.analyses.segmentation.findings import Boundary, Segment, extent
 from pocherk.analyses.segmentation.hands import Hands
@@ -16,6 +14,8 @@ from pocherk.analyses.segmentation.partition import Partition
 from pocherk.analyses.segmentation.scoring import ScoredBook
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.stream import Stream
+from pocherk.engine.decision import Policy
+from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS
 
 _FLANK = 8
 # A name needs less, since without one the part would read as someone else's.

@@ -6,10 +6,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from pocherk.analyses.attribution.findings import Outcome
 from pocherk.analyses.segmentation.book import Book
 from pocherk.analyses.segmentation.locating import Place
 from pocherk.core.arrays import Floats, Ints
+from pocherk.engine.decision import Outcome
 
 LEAST_P_VALUE = 0.001
 """So few books were measured that a smaller one would mean nothing."""

@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from pocherk.analyses.attribution.findings import Copy
 from pocherk.analyses.segmentation import wording
 from pocherk.analyses.segmentation.book import Book
 from pocherk.analyses.segmentation.findings import (
@@ -19,6 +18,7 @@ from pocherk.analyses.segmentation.findings import (
 )
 from pocherk.analyses.segmentation.marks import Marks, marks_in
 from pocherk.core.result import Result, Table
+from pocherk.engine.questions import Copy
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from pocherk.analyses.attribution.examiner import Examiner
-from pocherk.analyses.attribution.method import Scorer
+from pocherk.analyses.attribution import Examiner
 from pocherk.analyses.segmentation.book import Book
 from pocherk.analyses.segmentation.yardstick import Yardstick
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.stream import Stream
+from pocherk.engine.methods import Scorer
 from pocherk.features.style.counting import StyleCounter
 
 # In blocks.

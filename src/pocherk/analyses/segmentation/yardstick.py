@@ -6,15 +6,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from pocherk.analyses.attribution.calibration import FEWEST_AUTHORS, FEWEST_WORKS
-from pocherk.analyses.attribution.known import Known
-from pocherk.analyses.attribution.model import Model, Trial
 from pocherk.analyses.segmentation.findings import LEAST_P_VALUE
 from pocherk.analyses.segmentation.hands import Hands, centred, wandering
 from pocherk.analyses.segmentation.partition import Partition
 from pocherk.core.arrays import Floats, Ints
 from pocherk.core.errors import PocherkError
 from pocherk.core.stream import Stream
+from pocherk.engine.calibration import FEWEST_AUTHORS, FEWEST_WORKS
+from pocherk.engine.reference import Reference
+from pocherk.engine.trials import Model, Trial
 from pocherk.features.windows import equal_parts, spaced_windows, windows
 
 _SHORTEST_BLOCK, _LONGEST_BLOCK, _BLOCKS_IN_A_WORK = 60, 300, 12
@@ -110,7 +110,7 @@ def _measure(model: Model) -> Yardstick | None:
     )
 
 
-def _runs(known: Known, block: int) -> tuple[Stream, Ints]:
+def _runs(known: Reference, block: int) -> tuple[Stream, Ints]:
     """Evenly spaced runs of whole blocks from every work, and the work of each."""
     lengths = known.works.lengths
     share = max(_MOST_BLOCKS // len(lengths), 2)
@@ -158,5 +158,5 @@ def _with_works_in_parts(model: Model) -> Model:
         units=parts,
         running_text=replace(known.corpus.running, spelled=parts, originals=None),
     )
-    in_parts = Known(corpus, np.arange(len(parts)), np.zeros(len(parts), bool))
+    in_parts = Reference(corpus, np.arange(len(parts)), np.zeros(len(parts), bool))
     return Model.fit(in_parts, replace(model.method, known=in_parts))  # type: ignore[type-var]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
-from pocherk.analyses.attribution.result import Attribution
+from pocherk.analyses.attribution import Attribution
 from pocherk.present.plots.colours import Palette
 from pocherk.present.plots.frame import PAGE_WIDTH
 from pocherk.present.plots.lettering import short_names

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from pocherk.analyses.evaluation.result import Evaluation
+from pocherk.analyses.evaluation import Evaluation
 from pocherk.core.parameters import require_choice
 from pocherk.present.plots import frame
 from pocherk.present.plots.lettering import short_names, wrapped

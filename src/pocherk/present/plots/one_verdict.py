@@ -5,8 +5,8 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from pocherk.analyses.attribution.findings import Clue, Evidence, Verdict
-from pocherk.analyses.attribution.wording import checks_sentence
+from pocherk.analyses.attribution import Verdict, checks_sentence
+from pocherk.engine.evidence import Clue, Evidence
 from pocherk.present.plots.colours import Palette
 from pocherk.present.plots.lettering import printable, short_names
 from pocherk.present.plots.panels import Sheet, label_rows, room_for, write_beside

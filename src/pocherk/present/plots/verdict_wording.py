@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from pocherk.analyses.attribution.findings import Verdict
+from pocherk.analyses.attribution import Verdict
 from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.present.plots.lettering import short_names
 from pocherk.present.plots.wording import describe, number, say

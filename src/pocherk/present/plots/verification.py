@@ -3,10 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from pocherk.analyses.verification.findings import Finding
-from pocherk.analyses.verification.ratios import Scale
-from pocherk.analyses.verification.result import Verification
-from pocherk.analyses.verification.wording import times
+from pocherk.analyses.verification import Finding, Verification, times
+from pocherk.engine.ratios import Scale
 from pocherk.present.plots import frame
 from pocherk.present.plots.lettering import short_names
 from pocherk.present.plots.panels import Sheet, chosen_text, label_rows, room_for, write_beside

@@ -1,1 +1,0 @@
-"""Who wrote a text: scores, their calibration on held-out works, verdicts and their evidence."""

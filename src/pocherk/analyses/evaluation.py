@@ -1,0 +1,546 @@
+"""How far verdicts can be trusted on a corpus, measured on its own held-out works."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, astuple, dataclass, fields, replace
+from math import ceil, floor
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pocherk.core.arrays import Flags, Floats, Ints
+from pocherk.core.errors import PocherkError, counted, listed
+from pocherk.core.progress import track
+from pocherk.core.result import Cell, Result, Table
+from pocherk.engine.calibration import FEWEST_AUTHORS, FEWEST_WORKS, Calibration, Level
+from pocherk.engine.decision import FEWEST_WORDS, Policy, outcome_of
+from pocherk.engine.reference import Reference
+from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS, FOLDS, Model, Trial
+
+Gap = Literal["no-held-out", "few-works", "few-candidates"]
+"""Why figures are missing: all of them, those that need a probability, or those on outsiders."""
+
+DRAWS = 2000
+_TAILS = (0.025, 0.975)
+
+BANDS = 10
+_FEWEST_WORKS = 2
+
+USUAL_LENGTH = 2000
+
+_SIZES = ("words", "works", "passages", "outsiders")
+_ESTIMATES = (
+    *("accuracy", "macro_f1", "calibration_error", "named_rightly", "named_wrongly"),
+    *("rejected", "undecided", "false_accept"),
+)
+_AUTHORS_IN_MATRIX, _WEAKEST_SHOWN = 8, 8
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """With its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Band:
+    """The passages whose first candidate's probability lay in one tenth of the scale."""
+
+    probability: float
+    accuracy: float
+    share: float
+    passages: int
+
+
+@dataclass(frozen=True)
+class Performance:
+    """On passages of about this many words. Authors weigh alike, and so do an author's works."""
+
+    words: int
+    works: int
+    passages: int
+    outsiders: int
+    """Authors who were left out in turn."""
+    accuracy: Estimate | None = None
+    """How often the first candidate was the author."""
+    macro_f1: Estimate | None = None
+    calibration_error: Estimate | None = None
+    bands: tuple[Band, ...] = ()
+    named_rightly: Estimate | None = None
+    named_wrongly: Estimate | None = None
+    rejected: Estimate | None = None
+    """The share of the candidates' own passages that got the verdict 'none'."""
+    undecided: Estimate | None = None
+    false_accept: Estimate | None = None
+    """The share of outsiders' passages that got a name."""
+    gaps: tuple[Gap, ...] = ()
+
+
+@dataclass(frozen=True)
+class AuthorScore:
+    author: str
+    works: int
+    passages: int
+    recall: float
+    precision: float | None
+    """None if the author was never first."""
+    f1: float
+    taken_for: str | None
+    """The other candidate who came first most often."""
+
+
+@dataclass(frozen=True)
+class WorkScore:
+    work: str
+    """The name of its first text."""
+    author: str
+    passages: int
+    accuracy: float
+    taken_for: str | None
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """A row for each tested author, and a column for each candidate who might come first."""
+
+    authors: tuple[str, ...]
+    candidates: tuple[str, ...]
+    passages: tuple[tuple[int, ...], ...]
+    shares: tuple[tuple[float, ...], ...]
+    """Of each row, with the author's works weighing alike."""
+
+
+class Resampler:
+    """Passages have weights that sum to 1; those of one unit rise and fall together."""
+
+    def __init__(self, units: Ints, weights: Floats, seed: int) -> None:
+        self._units, self._weights = np.unique(units, return_inverse=True)[1], weights
+        masses = np.bincount(self._units, weights)
+        random = np.random.default_rng(seed)
+        self._worst, self._best = random.standard_gamma(0.5, (2, DRAWS)) * (masses @ masses)
+        # The first row leaves the weights as they are, and gives the estimate itself.
+        drawn = random.standard_exponential((DRAWS, len(masses)))
+        self._factors = np.vstack([np.ones(len(masses)), drawn])
+        self._totals = self._factors @ masses
+
+    def sums(self, labels: Ints, size: int, values: Floats | Flags | float = 1) -> Floats:
+        """Shape (1 + draws, size): the weighted sum of the values with each label."""
+        table = np.zeros((self._factors.shape[1], size))
+        np.add.at(table, (self._units, labels), self._weights * values)
+        return self._factors @ table / self._totals[:, None]
+
+    def estimate(self, statistic: Floats) -> Estimate:
+        """Of a statistic from 0 to 1, computed from each row of ``sums``."""
+        values, totals = np.clip(statistic, 0, 1), self._totals[1:]
+        draws = (values[1:] * totals + self._best) / (totals + self._best + self._worst)
+        low, high = np.quantile(draws, _TAILS).tolist()
+        value = round(float(values[0]), 12)
+        return Estimate(value, min(low, value), max(high, value))
+
+    def share(self, flags: Flags) -> Estimate:
+        return self.estimate(self.sums(flags.astype(np.int64), 2)[:, 1])
+
+
+class Judged(NamedTuple):
+    probabilities: Floats
+    """Of each passage's first candidate."""
+    outcomes: NDArray[np.object_]
+
+
+@dataclass(frozen=True, eq=False)
+class Hearing:
+    """The trials at one length: with the work held out, and with the author left out."""
+
+    model: Model
+    words: float
+    held: Trial
+    outside: Trial
+
+    @classmethod
+    def of(cls, model: Model, words: float) -> "Hearing":
+        return cls(model, words, *model.trials(*model.known.passages(words)))
+
+    def of_candidates(self, policy: Policy) -> Judged | None:
+        """None if the other works are too few to give a probability."""
+        return self._judge(self.held, self.held.works, np.arange(self._works), policy)
+
+    def of_outsiders(self, policy: Policy) -> Judged | None:
+        """An outsider is judged by a threshold that was set on other outsiders."""
+        owners = self.model.known.author_of_work
+        return self._judge(self.outside, self.outside.authors, owners, policy)
+
+    def _judge(
+        self, trial: Trial, units: Ints, unit_of_work: Ints, policy: Policy
+    ) -> Judged | None:
+        judged = Judged(np.zeros(len(units)), np.empty(len(units), object))
+        # Whether there are enough authors and passages to name anyone is for the whole corpus.
+        reliability = self._level(np.ones(self._works, bool)).reliability
+        distinct = np.unique(units)
+        for fold in range(min(FOLDS, len(distinct))):
+            hidden = np.isin(unit_of_work, distinct[fold::FOLDS])
+            level = replace(self._level(~hidden), reliability=reliability)
+            for row in np.flatnonzero(hidden[trial.works]).tolist():
+                scores = trial.scores[row][~np.isnan(trial.scores[row])]
+                if (probabilities := level.probabilities(scores)) is None:
+                    return None
+                reason = policy.decide(level, scores, trial.remoteness[row])
+                judged.probabilities[row] = probabilities.max()
+                judged.outcomes[row] = outcome_of(reason)
+        return judged if len(units) else None
+
+    def _level(self, works: Flags) -> Level:
+        """It will judge scores that also lack a work, so it makes no allowance for the lack."""
+        held, outside = (
+            trial.select(np.flatnonzero(works[trial.works])) for trial in (self.held, self.outside)
+        )
+        return Level.of(self.model.known, self.words, held, outside, np.ones(self._works))
+
+    @property
+    def _works(self) -> int:
+        return len(self.model.known.author_of_work)
+
+
+def performance(hearing: Hearing, policy: Policy, seed: int) -> Performance:
+    known, held, outside = hearing.model.known, hearing.held, hearing.outside
+    works, outsiders = len(np.unique(held.works)), len(np.unique(outside.authors))
+    found = Performance(round(hearing.words), works, len(held.works), outsiders)
+    if works < _FEWEST_WORKS:
+        return replace(found, gaps=("no-held-out",))
+    weights, firsts = known.balanced(held.works), held.scores.argmax(axis=1)
+    by_work, hits, size = (
+        Resampler(held.works, weights, seed),
+        firsts == held.authors,
+        len(known.authors),
+    )
+    right, true, said = (
+        by_work.sums(labels, size, values)[:, np.unique(held.authors)]
+        for labels, values in ((held.authors, hits), (held.authors, 1), (firsts, 1))
+    )
+    macro_f1 = by_work.estimate((2 * right / (true + said)).mean(axis=1))
+    found = replace(found, accuracy=by_work.share(hits), macro_f1=macro_f1)
+    gaps: tuple[Gap, ...] = ("few-candidates",) if outsiders < FEWEST_FOR_OUTSIDERS else ()
+    if (judged := hearing.of_candidates(policy)) is None:
+        return replace(found, gaps=("few-works", *gaps))
+    bands = np.minimum((judged.probabilities * BANDS).astype(np.int64), BANDS - 1)
+    gaps_in_bands = by_work.sums(bands, BANDS, judged.probabilities - hits)
+    found = replace(
+        found,
+        calibration_error=by_work.estimate(np.abs(gaps_in_bands).sum(axis=1)),
+        bands=_bands(bands, judged.probabilities, hits, weights),
+    )
+    if policy.closed_set or not gaps:
+        named = judged.outcomes == "attributed"
+        found = replace(
+            found,
+            named_rightly=by_work.share(named & hits),
+            named_wrongly=by_work.share(named & ~hits),
+            rejected=by_work.share(judged.outcomes == "none"),
+            undecided=by_work.share(judged.outcomes == "undecided"),
+        )
+    if gaps or (strangers := hearing.of_outsiders(policy)) is None:
+        return replace(found, gaps=("few-candidates",))
+    # An outsider's works all resemble the same candidates, so the author is what is independent.
+    by_author = Resampler(outside.authors, known.balanced(outside.works), seed)
+    return replace(found, false_accept=by_author.share(strangers.outcomes == "attributed"))
+
+
+def confusion(known: Reference, held: Trial) -> Confusion:
+    tested, rows = np.unique(held.authors, return_inverse=True)
+    counts, masses = np.zeros((2, len(tested), len(known.authors)))
+    cells = rows, held.scores.argmax(axis=1)
+    np.add.at(counts, cells, 1)
+    np.add.at(masses, cells, known.balanced(held.works))
+    return Confusion(
+        tuple(known.authors[author] for author in tested),
+        tuple(known.authors),
+        tuple(map(tuple, counts.astype(int).tolist())),
+        tuple(map(tuple, (masses / masses.sum(axis=1, keepdims=True)).tolist())),
+    )
+
+
+def author_scores(known: Reference, held: Trial, matrix: Confusion) -> tuple[AuthorScore, ...]:
+    shares = np.reshape(matrix.shares, (-1, len(known.authors)))
+    said, scores = shares.sum(axis=0).tolist(), []
+    for author, row in zip(np.unique(held.authors).tolist(), shares, strict=True):
+        works, recall = held.works[held.authors == author], float(row[author])
+        scores.append(
+            AuthorScore(
+                *(known.authors[author], len(np.unique(works)), len(works), recall),
+                recall / said[author] if said[author] else None,
+                2 * recall / (1 + said[author]),
+                _taken_for(known, author, row),
+            )
+        )
+    return tuple(scores)
+
+
+def work_scores(known: Reference, held: Trial) -> tuple[WorkScore, ...]:
+    firsts, scores = held.scores.argmax(axis=1), []
+    first_text = np.unique(known.work_of_text, return_index=True)[1]
+    for work in np.unique(held.works).tolist():
+        counts = np.bincount(firsts[held.works == work], minlength=len(known.authors))
+        author, name = known.author_of_work[work], known.corpus.entries[first_text[work]].name
+        scores.append(
+            WorkScore(
+                *(name, known.authors[author], int(counts.sum())),
+                float(counts[author] / counts.sum()),
+                _taken_for(known, author, counts),
+            )
+        )
+    return tuple(scores)
+
+
+def _taken_for(known: Reference, author: int, firsts: Floats | Ints) -> str | None:
+    others = firsts * (np.arange(len(firsts)) != author)
+    return known.authors[int(others.argmax())] if others.any() else None
+
+
+def _bands(bands: Ints, probabilities: Floats, hits: Flags, weights: Floats) -> tuple[Band, ...]:
+    return tuple(
+        Band(
+            float(np.average(probabilities[inside], weights=weights[inside])),
+            float(np.average(hits[inside], weights=weights[inside])),
+            float(weights[inside].sum()),
+            int(inside.sum()),
+        )
+        for inside in np.unique(bands)[:, None] == bands
+    )
+
+
+def evaluate_model(
+    calibration: Calibration,
+    policy: Policy,
+    length: int | None,
+    seed: int,
+    settings: Mapping[str, Any],
+    notes: tuple[str, ...],
+) -> "Evaluation":
+    model, known = calibration.model, calibration.model.known
+    lengths, main = _lengths(calibration, length)
+    if round(main) < FEWEST_WORDS:
+        raise PocherkError(
+            f"A typical known work has {counted(round(main), 'word')}, and a verdict takes at "
+            f"least {FEWEST_WORDS}. Join each author's short texts into longer ones."
+        )
+    by_length = []
+    for words in track(lengths, "Trying each length"):
+        hearing = Hearing.of(model, words)
+        by_length.append(performance(hearing, policy, seed))
+        if words == main:
+            held = hearing.held
+    matrix = confusion(known, held)
+    return Evaluation(
+        by_length[lengths.index(main)],
+        tuple(by_length),
+        matrix,
+        author_scores(known, held, matrix),
+        work_scores(known, held),
+        tuple(sorted(set(known.authors) - set(matrix.authors))),
+        {**settings, "length": length, "seed": seed},
+        notes,
+    )
+
+
+def _lengths(calibration: Calibration, wanted: int | None) -> tuple[list[float], float]:
+    """Rising; and the one to look at closely, which replaces the step nearest to it."""
+    steps = [calibration.longest / 2**halvings for halvings in reversed(calibration.halvings)]
+    steps = [words for words in steps if round(words) >= FEWEST_WORDS] or steps[-1:]
+    nearest = int(np.abs(np.log(np.array(steps) / (wanted or USUAL_LENGTH))).argmin())
+    if wanted:
+        steps[nearest] = min(wanted, calibration.longest)
+    return steps, steps[nearest]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation(Result):
+    main: Performance
+    """At the length that ``confusion``, ``authors``, ``works`` and ``untested`` are for."""
+    by_length: tuple[Performance, ...]
+    """Shortest first."""
+    confusion: Confusion
+    authors: tuple[AuthorScore, ...]
+    works: tuple[WorkScore, ...]
+    untested: tuple[str, ...]
+    """Candidates who have no work that could be held out."""
+    settings: Mapping[str, Any]
+    notes: tuple[str, ...] = ()
+    """What in the known texts may mislead."""
+
+    figure: ClassVar[str | None] = "evaluation"
+
+    @property
+    def sentences(self) -> list[str]:
+        """What was found, then what could not be measured, in English."""
+        return sentences(self.main, self.untested, self.settings)
+
+    def to_dict(self) -> dict[str, Any]:
+        return _plain(asdict(self.main)) | {
+            "summary": " ".join(self.sentences),
+            "by_length": [_plain(asdict(it)) for it in self.by_length],
+            "confusion": _plain(asdict(self.confusion)),
+            "by_author": [asdict(it) for it in self.authors],
+            "by_work": [asdict(it) for it in self.works],
+            "untested": list(self.untested),
+            "notes": list(self.notes),
+            "settings": dict(self.settings),
+        }
+
+    def tables(self) -> list[Table]:
+        columns = [f"{name}{end}" for name in _ESTIMATES for end in ("", "_low", "_high")]
+        bands = ((it.words, *astuple(band)) for it in self.by_length for band in it.bands)
+        return [
+            Table("By length", (*_SIZES, *columns), map(_cells, self.by_length)),
+            self._matrix("Confusion"),
+            Table("By author", _names(AuthorScore), map(astuple, self.authors)),
+            Table("By work", _names(WorkScore), map(astuple, self.works)),
+            Table("Calibration", ("words", *_names(Band)), bands),
+        ]
+
+    def screen(self) -> list[str | Table]:
+        parts: list[str | Table] = [" ".join(self.sentences)]
+        if any(it.accuracy for it in self.by_length):
+            parts.append(self._lengths())
+        if not self.main.accuracy:
+            return parts
+        at = f"at {counted(self.main.words, 'word')}"
+        if len(self.confusion.candidates) <= _AUTHORS_IN_MATRIX:
+            parts.append(self._matrix(f"Passages by their author and first candidate, {at}"))
+        elif weak := [it for it in self.authors if it.taken_for]:
+            rows = map(astuple, sorted(weak, key=lambda it: it.recall)[:_WEAKEST_SHOWN])
+            parts.append(Table(f"The hardest authors, {at}", _names(AuthorScore), rows, digits=2))
+        if lost := [it for it in self.works if it.accuracy < 0.5]:
+            rows = map(astuple, sorted(lost, key=lambda it: it.accuracy)[:_WEAKEST_SHOWN])
+            title = f"{counted(len(lost), 'work')} mostly taken for another's, {at}"
+            more = f" (the worst {_WEAKEST_SHOWN})" * (len(lost) > _WEAKEST_SHOWN)
+            parts.append(Table(title + more, _names(WorkScore), rows, digits=2))
+        return parts
+
+    def _matrix(self, title: str) -> Table:
+        rows = zip(self.confusion.authors, self.confusion.passages, strict=True)
+        return Table(title, ("author", *self.confusion.candidates), ((a, *it) for a, it in rows))
+
+    def _lengths(self) -> Table:
+        shown = self.by_length[::-1]
+        columns: dict[str, list[Cell]] = {
+            "words": [it.words for it in shown],
+            "works": [it.works for it in shown],
+            "accuracy": [with_interval(it.accuracy) for it in shown],
+            "macro-F1": [_value(it.macro_f1) for it in shown],
+            "calibration": [_value(it.calibration_error) for it in shown],
+            "right name": [_percent(it.named_rightly) for it in shown],
+            "wrong name": [_percent(it.named_wrongly) for it in shown],
+            "outsiders named": [with_interval(it.false_accept) for it in shown],
+        }
+        kept = {name: cells for name, cells in columns.items() if set(cells) != {None}}
+        rows = zip(*kept.values(), strict=True)
+        return Table("By length of text, with 95% intervals", list(kept), rows, digits=2)
+
+
+def _cells(found: Performance) -> list[Cell]:
+    estimates = (getattr(found, name) for name in _ESTIMATES)
+    figures = [cell for it in estimates for cell in (astuple(it) if it else [None] * 3)]
+    return [getattr(found, name) for name in _SIZES] + figures
+
+
+def _value(estimate: Estimate | None) -> float | None:
+    return estimate.value if estimate else None
+
+
+def _percent(estimate: Estimate | None) -> str | None:
+    return percent(estimate.value) if estimate else None
+
+
+def _names(record: Any) -> list[str]:
+    return [field.name for field in fields(record)]
+
+
+def _plain(value: Any) -> Any:
+    """With lists for tuples, as JSON would give back."""
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+def percent(share: float) -> str:
+    """Never rounded to all or none."""
+    if 0 < share < 0.01 or 0.99 < share < 1:
+        return f"{min(max(share, 0.001), 0.999):.1%}"
+    return f"{share:.0%}"
+
+
+def with_interval(estimate: Estimate | None) -> str | None:
+    if estimate is None:
+        return None
+    return f"{percent(estimate.value)} ({_range(estimate)})"
+
+
+def sentences(
+    found: Performance, untested: tuple[str, ...], settings: Mapping[str, Any]
+) -> list[str]:
+    parts = []
+    if found.accuracy and found.macro_f1:
+        parts.append(
+            f"On {counted(found.passages, 'passage')} of about {counted(found.words, 'word')} from "
+            f"{counted(found.works, 'held-out work')}, the first of {settings['candidates']:,} "
+            f"candidates was the author {percent(found.accuracy.value)} of the time (95% interval "
+            f"{_range(found.accuracy)}), and macro-F1 was {found.macro_f1.value:.2f}."
+        )
+    if error := found.calibration_error:
+        parts.append(f"Its probability was off by {error.value:.2f} on average.")
+    if found.named_rightly and found.named_wrongly and found.rejected and found.undecided:
+        parts.append(
+            f"The verdict was the right name for {percent(found.named_rightly.value)} of the "
+            f"passages, a wrong name for {percent(found.named_wrongly.value)}, 'none' for "
+            f"{percent(found.rejected.value)} and 'undecided' for {percent(found.undecided.value)}."
+        )
+    if accepted := found.false_accept:
+        aim = f"the aim is at most {100 * settings['false_accept']:g}%"
+        parts.append(
+            f"With each of {counted(found.outsiders, 'author')} left out in turn, "
+            f"{percent(accepted.value)} of their passages got someone else's name "
+            f"({_range(accepted)}); "
+            f"{'a closed set has no guard against that' if settings['closed_set'] else aim}."
+        )
+    parts += [_gap_sentence(gap, found, settings["closed_set"]) for gap in found.gaps]
+    if untested and found.accuracy:
+        parts.append(
+            f"Nothing was measured for {listed(untested)}: an author needs two works, one of them "
+            "of about this length or more."
+        )
+    if (settings["length"] or 0) > found.words:
+        parts.append(
+            f"The known works allow no passages longer than {counted(found.words, 'word')}; a "
+            "longer text is given no more certainty than these."
+        )
+    return parts
+
+
+def _range(estimate: Estimate) -> str:
+    """Rounded outwards."""
+    return f"{floor(100 * estimate.low)}–{ceil(100 * estimate.high)}%"
+
+
+def _gap_sentence(gap: Gap, found: Performance, closed_set: bool) -> str:
+    if gap == "no-held-out":
+        return (
+            "Nothing can be measured: a work can be held out only if its author has another, and "
+            f"the known texts have {counted(found.works, 'such work')} of about "
+            f"{counted(found.words, 'word')} or more. Add a second work for each author; parts of "
+            "one work would flatter the result."
+        )
+    if gap == "few-works":
+        return (
+            "Probabilities and verdicts cannot be checked: that takes enough works to hold one out "
+            f"and still calibrate on {FEWEST_WORKS} by {FEWEST_AUTHORS} authors, and "
+            f"{found.works} could be held out."
+        )
+    unnamed = found.named_rightly is None and not closed_set
+    return (
+        f"The false-accept rate cannot be measured: that takes at least {FEWEST_FOR_OUTSIDERS} "
+        "authors with two works of this length each."
+        + " Without it, nobody is named unless --closed-set is given."
+        * unnamed
+    )

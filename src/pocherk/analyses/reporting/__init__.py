@@ -1,1 +1,0 @@
-"""Every analysis of one corpus, gathered for a report."""

@@ -1,1 +1,0 @@
-"""Did this one author write it? A likelihood ratio, and the General Imposters score."""

@@ -1,0 +1,135 @@
+"""Classic Delta to each author's profile, in the frame of the other method."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pocherk.core.arrays import Flags, Floats, Ints
+from pocherk.core.corpus import Corpus
+from pocherk.core.running_text import RunningText
+from pocherk.core.stream import Stream
+from pocherk.engine.reference import Reference
+from pocherk.features.frequencies import select_units
+from pocherk.features.selection import Selection
+from pocherk.features.style.chance import Vectors
+from pocherk.features.style.counting import StyleCounter
+from pocherk.features.style.selection import Style
+from pocherk.features.windows import equal_parts
+from pocherk.measures.distances import MetricLike, between, scaled
+from pocherk.measures.variants import DELTA_VARIANTS
+
+DEFAULT_MFW, DEFAULT_VARIANT = 500, "burrows"
+# The z-scores of fewer works than this say nothing; they are then taken over parts of the works.
+_FEWEST_WORKS, _PARTS = 3, 4
+
+
+class WordCounter(StyleCounter):
+    def vectors(self, spans: Stream) -> Vectors:
+        """Relative frequencies."""
+        return np.divide(
+            self.counts(spans), np.maximum(self.words(spans), 1)[:, None], dtype=np.float32
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class DeltaScorer:
+    authors: Ints
+    centres: Vectors
+    statistics: Vectors
+    variant: str
+
+    def scores(self, vectors: Vectors) -> Floats:
+        """Distances, with a minus sign."""
+        return -between(self._scaled(vectors), self._profiles, self._metric)
+
+    def remoteness(self, vectors: Vectors, scores: Floats) -> Floats:
+        return -scores.max(axis=1)
+
+    def margin_parts(self, vector: Vectors, first: int, second: int) -> Floats:
+        """Exact for the Manhattan, Euclidean and cosine metrics, and in proportion for the rest."""
+        points = np.vstack([self._scaled(vector[None]), self._profiles[[first, second]]])
+        if self._metric == "cosine":
+            points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+        gaps = np.abs(points[1:] - points[0])
+        if self._metric in ("cosine", "euclidean"):
+            gaps **= 2
+        if self._metric == "canberra":
+            gaps /= np.maximum(points[1:] + points[0], 1e-12)
+        parts, scores = gaps[1] - gaps[0], self.scores(vector[None])[0]
+        return np.asarray(parts * (scores[first] - scores[second]) / (parts.sum() or 1))
+
+    @property
+    def lengths(self) -> Floats:
+        return np.maximum(
+            np.linalg.norm(self._profiles - self._profiles.mean(axis=0), axis=1), 1e-12
+        )
+
+    @property
+    def _metric(self) -> MetricLike:
+        return DELTA_VARIANTS[self.variant].metric
+
+    @cached_property
+    def _profiles(self) -> Floats:
+        return self._scaled(self.centres)
+
+    def _scaled(self, vectors: Vectors) -> Floats:
+        return scaled(
+            vectors.astype(float), DELTA_VARIANTS[self.variant], self.statistics.astype(float)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Classic:
+    known: Reference
+    style: Style
+    variant: str
+    culling: float
+
+    @classmethod
+    def of(
+        cls,
+        known: Reference,
+        n_mfw: int = DEFAULT_MFW,
+        variant: str = DEFAULT_VARIANT,
+        culling: float = 0,
+    ) -> "Classic":
+        corpus, words = known.corpus, known.inspection.words
+        texts = Corpus(corpus.entries, words, corpus.settings)
+        chosen = words.vocabulary.take(
+            select_units(texts, Selection(n_mfw, culling), words.vocabulary)
+        )
+        return cls(
+            known, Style(chosen, [], np.zeros(0, np.int64), np.ones(len(chosen))), variant, culling
+        )
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        size = len(self.style)
+        return {"method": "delta", "variant": self.variant, "n_mfw": size, "culling": self.culling}
+
+    def counter(self, running: RunningText) -> StyleCounter:
+        is_known = running.form_of is self.known.corpus.running.form_of
+        return self._counter if is_known else WordCounter(self.style, running)
+
+    def fit(self, bundles: Flags) -> DeltaScorer:
+        vectors, owners = self._vectors[bundles], self.known.author_of_bundle[bundles]
+        authors = np.unique(owners)
+        centres = np.array([vectors[owners == author].mean(axis=0) for author in authors])
+        if len(vectors) < _FEWEST_WORKS:
+            spans = self.known.bundles.select(np.flatnonzero(bundles))
+            vectors = self._counter.vectors(equal_parts(spans, np.full(len(spans), _PARTS))[0])
+        # A word that is on the list only for a held-out work, such as its hero, must not count.
+        is_listed = self._vectors[bundles].mean(axis=0) >= self._vectors.mean(axis=0).min()
+        if np.ptp(vectors[:, is_listed], axis=0).any():
+            vectors = vectors * is_listed
+        return DeltaScorer(authors, centres, vectors, self.variant)
+
+    @cached_property
+    def _counter(self) -> StyleCounter:
+        return WordCounter(self.style, self.known.corpus.running)
+
+    @cached_property
+    def _vectors(self) -> Vectors:
+        return self._counter.vectors(self.known.bundles)
