@@ -20,10 +20,10 @@ from .api.loading import samples as samples
 from .api.reporting import report as report
 from .api.segmentation import segment as segment
 from .api.verification import verify as verify
+from .core import __version__ as __version__
 from .core.corpus import Corpus as Corpus
 from .core.corpus import Text as Text
 from .core.errors import PocherkError as PocherkError
 from .core.errors import PocherkWarning as PocherkWarning
 from .core.parallel import limit_jobs as limit_jobs
-from .core.version import __version__ as __version__
 from .measures.variants import Variant as Variant

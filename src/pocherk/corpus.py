@@ -16,17 +16,19 @@ from pocherk.api.inputs import Side, Texts, TextsOrTable
 from pocherk.api.word_lists import Words, is_spacy, require_word, strings_only
 from pocherk.core.arrays import Floats, Ids, Ints
 from pocherk.core.corpus import Corpus
-from pocherk.core.errors import PocherkError, WrongTypeError
-from pocherk.core.parameters import require_count
+from pocherk.core.errors import PocherkError, WrongTypeError, require_count
 from pocherk.core.settings import recorded
-from pocherk.features import scaling
-from pocherk.features.counts import totals
+from pocherk.features.counts import rank, totals
 from pocherk.features.frequencies import frequencies
-from pocherk.features.ranking import rank
+from pocherk.features.frequencies import z_scores as standardised
 from pocherk.features.selection import DefaultCount, Selection, WordOptions
-from pocherk.measures.chi_square import chi_square_terms
-from pocherk.measures.function_words import FUNCTION_UD_POS, profile
-from pocherk.measures.mendenhall import jensen_shannon, length_curve
+from pocherk.measures.profiles import (
+    FUNCTION_UD_POS,
+    chi_square_terms,
+    jensen_shannon,
+    length_curve,
+    profile,
+)
 from pocherk.measures.variants import DELTA_VARIANTS, VariantLike
 from pocherk.measures.zeta import ZetaScore, zeta_scores
 
@@ -81,7 +83,7 @@ def z_scores(table: "DataFrame") -> "DataFrame":
     values = numbers_of(table, "table")
     if len(values) < 2:
         raise PocherkError("z-scores need at least 2 texts, not 1. Add texts.")
-    return _frame(scaling.z_scores(values, values), table.index, table.columns, table.attrs)
+    return _frame(standardised(values, values), table.index, table.columns, table.attrs)
 
 
 def delta(

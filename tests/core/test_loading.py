@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import pocherk
-from pocherk.core import kernel, spool, stream
+from pocherk.core import kernel, memory, stream
 from pocherk.core.stream import Stream
 from pocherk.reading import encoder, loader
 
@@ -65,7 +65,7 @@ def test_batches_spooling_and_compiling_change_nothing(examples, monkeypatch, op
     monkeypatch.setattr(kernel.Kernel, "_stays_interpreted", lambda *_: False)
     monkeypatch.setattr(loader, "BATCH_BYTES", 25_000)
     monkeypatch.setattr(encoder, "_PIECE", 50)
-    monkeypatch.setattr(spool, "MEMORY_BYTES", 1000)
+    monkeypatch.setattr(memory, "MEMORY_BYTES", 1000)
     monkeypatch.setattr(stream, "BLOCK_IDS", 1000)
     pieced = pocherk.load(files, **options)
     assert pieced == interpreted

@@ -11,7 +11,7 @@ import numpy as np
 from pocherk.core.arrays import Floats
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import counted, listed
-from pocherk.core.progress import track
+from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Result, Table
 from pocherk.core.stream import Stream
 from pocherk.engine.calibration import (

@@ -6,10 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from pocherk.core.arrays import Floats, Ints
-from pocherk.core.corpus import Entry
-from pocherk.core.errors import counted
-from pocherk.core.frequency_table import Countable, FrequencyTable
-from pocherk.core.parameters import require_count
+from pocherk.core.corpus import Countable, Entry, FrequencyTable
+from pocherk.core.errors import counted, require_count
 from pocherk.core.result import Result, Table
 from pocherk.core.settings import recorded
 from pocherk.features.frequencies import frequencies, frequencies_of, require_same_units

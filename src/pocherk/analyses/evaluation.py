@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.errors import PocherkError, counted, listed
-from pocherk.core.progress import track
+from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Result, Table
 from pocherk.engine.calibration import FEWEST_AUTHORS, FEWEST_WORKS, Calibration, Level
 from pocherk.engine.decision import FEWEST_WORDS, Policy, outcome_of

@@ -11,11 +11,10 @@ from pocherk.analyses.attribution import ONLY_WORK, ByText, Examiner, copy_sente
 from pocherk.analyses.checking.fingerprints import Fingerprints
 from pocherk.analyses.checking.language import LanguageProfile
 from pocherk.core.arrays import Flags, Floats
-from pocherk.core.corpus import Corpus, Entry
+from pocherk.core.corpus import Corpus, Entry, RunningText
 from pocherk.core.errors import PocherkError, counted, listed
-from pocherk.core.progress import track
+from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Table
-from pocherk.core.running_text import RunningText
 from pocherk.core.settings import Settings
 from pocherk.core.stream import join_streams
 from pocherk.engine.calibration import remoteness_limit

@@ -9,9 +9,8 @@ from pocherk.core.corpus import Corpus
 from pocherk.core.errors import PocherkError, listed
 from pocherk.core.stream import Stream
 from pocherk.features.counts import totals
-from pocherk.features.russian import foreign_rows
-from pocherk.features.units import words_of
-from pocherk.measures.function_words import profile, russian_tag_counts
+from pocherk.features.units import foreign_rows, words_of
+from pocherk.measures.profiles import profile, russian_tag_counts
 
 
 def function_word_shares(texts: Corpus) -> dict[str, float]:

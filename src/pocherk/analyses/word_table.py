@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from pocherk.core.arrays import Floats
+from pocherk.core.corpus import Countable, FrequencyTable
 from pocherk.core.errors import PocherkError, counted
-from pocherk.core.frequency_table import Countable, FrequencyTable
 from pocherk.core.result import Result, Table, legible
 from pocherk.core.settings import recorded
-from pocherk.features.frequencies import frequencies
-from pocherk.features.scaling import z_scores
+from pocherk.features.frequencies import frequencies, z_scores
 from pocherk.features.selection import Selection
 
 _WORDS_ON_SCREEN, _TEXTS_ON_SCREEN = 8, 300

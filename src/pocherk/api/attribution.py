@@ -11,8 +11,7 @@ from pocherk.analyses.segmentation.result import Segmentation
 from pocherk.api.arguments import PathName, as_path
 from pocherk.api.whole_texts import WholeTexts, as_whole_texts, read_like
 from pocherk.core.corpus import Corpus
-from pocherk.core.errors import ParameterError, PocherkError, counted, warn
-from pocherk.core.parameters import require_choice
+from pocherk.core.errors import ParameterError, PocherkError, counted, require_choice, warn
 from pocherk.core.settings import recorded
 from pocherk.engine.calibration import Calibration
 from pocherk.engine.decision import Policy

@@ -15,9 +15,8 @@ from pocherk.analyses.clustering.space import Counted, Measured
 from pocherk.analyses.distances import Distances
 from pocherk.api.arguments import is_frame, numbers_of
 from pocherk.api.inputs import TextsOrTable, as_countable, entries_named
-from pocherk.core.errors import ParameterError
-from pocherk.core.frequency_table import Countable
-from pocherk.core.parameters import require_choice, require_count
+from pocherk.core.corpus import Countable
+from pocherk.core.errors import ParameterError, require_choice, require_count
 from pocherk.core.settings import STYLO_LANGUAGES, recorded
 from pocherk.features.selection import DefaultCount, Selection, WordOptions
 from pocherk.measures.variants import VariantLike

@@ -13,8 +13,7 @@ from pocherk.analyses.contrast.significance import PERMUTATIONS
 from pocherk.api.arguments import PathName
 from pocherk.api.inputs import Side, Texts, require_alike
 from pocherk.api.sides import Finder
-from pocherk.core.errors import ParameterError, PocherkError, WrongTypeError, warn
-from pocherk.core.parameters import require_count
+from pocherk.core.errors import ParameterError, PocherkError, WrongTypeError, require_count, warn
 from pocherk.features.selection import DefaultCount, Selection, WordOptions
 
 SideOrName: TypeAlias = Side | PathName | Group

@@ -16,8 +16,7 @@ from pocherk.api.inputs import as_corpus, require_alike
 from pocherk.api.word_lists import require_units
 from pocherk.core.arrays import Floats
 from pocherk.core.corpus import Corpus, Entry
-from pocherk.core.errors import ParameterError, PocherkError, WrongTypeError, listed
-from pocherk.core.parameters import require_choice
+from pocherk.core.errors import ParameterError, PocherkError, WrongTypeError, listed, require_choice
 from pocherk.core.settings import Settings
 from pocherk.features.frequencies import frequencies, frequencies_of
 from pocherk.features.selection import Selection

@@ -3,7 +3,7 @@
 from pocherk.analyses.evaluation import Evaluation, evaluate_model
 from pocherk.api.attribution import Attributor, fitted
 from pocherk.api.whole_texts import WholeTexts
-from pocherk.core.parameters import require_count
+from pocherk.core.errors import require_count
 from pocherk.engine.decision import FEWEST_WORDS
 
 

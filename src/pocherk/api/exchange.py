@@ -10,8 +10,8 @@ from pocherk.analyses.distances import Distances
 from pocherk.api.arguments import PathName, as_metadata, as_path
 from pocherk.api.inputs import entries_named
 from pocherk.core.arrays import Floats
+from pocherk.core.corpus import FrequencyTable
 from pocherk.core.errors import FileError, listed, warn
-from pocherk.core.frequency_table import FrequencyTable
 from pocherk.core.settings import recorded
 from pocherk.reading.number_tables import NumberTable, read_number_table
 from pocherk.reading.word_lists import read_word_list

@@ -7,15 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pocherk.core.arrays import to_codes
-from pocherk.core.errors import ParameterError, PocherkError, WrongTypeError
-from pocherk.core.interner import Interner
-from pocherk.core.parameters import require_count
+from pocherk.core.errors import ParameterError, PocherkError, WrongTypeError, require_count
 from pocherk.core.stream import Stream
-from pocherk.core.vocabulary import Kind, Vocabulary
-from pocherk.features.lemmas import lemmatize
-from pocherk.features.ngrams import JOINER
-from pocherk.features.russian import foreign_rows
+from pocherk.core.vocabulary import Interner, Kind, Vocabulary
 from pocherk.features.selection import Selection
+from pocherk.features.units import JOINER, foreign_rows, lemmatize
 from pocherk.reading.folding import strip_marks
 from pocherk.reading.scanner import scan
 from pocherk.reading.tokenizers import Tokenizer, require_tokenizer, run_tokenizer

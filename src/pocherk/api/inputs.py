@@ -15,12 +15,10 @@ from pocherk.api.word_lists import (
     require_word,
     strings_only,
 )
-from pocherk.core.corpus import Corpus, Entry, Text
+from pocherk.core.corpus import Corpus, Countable, Entry, FrequencyTable, Text
 from pocherk.core.errors import PocherkError, WrongTypeError, warn
-from pocherk.core.frequency_table import Countable, FrequencyTable
 from pocherk.core.stream import Stream, join_streams
-from pocherk.features.compaction import own_copy
-from pocherk.features.joining import join_corpora
+from pocherk.features.joining import join_corpora, own_copy
 from pocherk.reading.authorship import Label, identify
 
 if TYPE_CHECKING:

@@ -20,8 +20,8 @@ from pocherk.core.errors import (
 )
 from pocherk.core.settings import Settings
 from pocherk.features.joining import join_corpora
-from pocherk.features.samples import cut_into_samples
 from pocherk.features.units import derive_units
+from pocherk.features.windows import cut_into_samples
 from pocherk.reading.authorship import identify
 from pocherk.reading.batch import Instructions
 from pocherk.reading.discovery import discover

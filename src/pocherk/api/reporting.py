@@ -20,9 +20,8 @@ from pocherk.api.attribution import Attributor, fitted, opened, texts_of
 from pocherk.api.evaluation import evaluate
 from pocherk.api.whole_texts import WholeTexts, read_like
 from pocherk.core.corpus import Corpus
-from pocherk.core.errors import PocherkError, listed, warn
-from pocherk.core.parameters import require_choice, require_count
-from pocherk.core.progress import track
+from pocherk.core.errors import PocherkError, listed, require_choice, require_count, warn
+from pocherk.core.parallel import track
 from pocherk.core.settings import recorded
 from pocherk.engine.decision import FEWEST_WORDS, INCOMPARABLE
 from pocherk.engine.reference import MOST_CANDIDATES, word_settings

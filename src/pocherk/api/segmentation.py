@@ -13,8 +13,7 @@ from pocherk.api.arguments import as_path
 from pocherk.api.attribution import Attributor, fitted, opened, texts_of
 from pocherk.api.whole_texts import WholeTexts, as_whole_texts, read_like
 from pocherk.core.corpus import Corpus, Text
-from pocherk.core.errors import ParameterError, PocherkError, listed
-from pocherk.core.parameters import require_share
+from pocherk.core.errors import ParameterError, PocherkError, listed, require_share
 from pocherk.core.settings import recorded
 from pocherk.engine.reference import word_settings
 from pocherk.reading.formats.plain import decode

@@ -8,8 +8,7 @@ from pocherk.analyses.verification import Verification, lineup, verify_texts
 from pocherk.api.attribution import Attributor, fitted, opened, texts_of
 from pocherk.api.whole_texts import WholeTexts, read_like
 from pocherk.core.corpus import Corpus
-from pocherk.core.errors import ParameterError, PocherkError, counted, listed, warn
-from pocherk.core.parameters import require_count
+from pocherk.core.errors import ParameterError, PocherkError, counted, listed, require_count, warn
 from pocherk.core.settings import Settings, recorded
 from pocherk.engine.calibration import Calibration
 from pocherk.engine.methods.whitened import Whitened

@@ -9,7 +9,7 @@ import typer
 
 from pocherk.cli.console import prepare_streams
 from pocherk.cli.running import as_command
-from pocherk.core.version import __version__
+from pocherk.core import __version__
 
 COMMANDS = (
     *("report", "attribute", "verify", "evaluate", "segment", "check", "cluster"),

@@ -10,8 +10,7 @@ from pocherk.core.errors import ParameterError
 from pocherk.measures.variants import DELTA_VARIANTS
 
 if TYPE_CHECKING:
-    from pocherk.core.corpus import Corpus
-    from pocherk.core.frequency_table import Countable
+    from pocherk.core.corpus import Corpus, Countable
 
 
 Texts = Annotated[

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pocherk.core.errors import warn
 
 if TYPE_CHECKING:
-    from pocherk.core.frequency_table import Countable
+    from pocherk.core.corpus import Countable
 
 _FILES_THAT_ALWAYS_FIT = 2500
 

@@ -15,8 +15,7 @@ import typer
 from pocherk.cli.console import ProgressBars, say
 from pocherk.cli.output import guard_outputs
 from pocherk.core.errors import PocherkError, PocherkWarning
-from pocherk.core.parallel import limit_jobs
-from pocherk.core.progress import listener
+from pocherk.core.parallel import limit_jobs, listener
 
 _JOBS = inspect.Parameter(
     "jobs",

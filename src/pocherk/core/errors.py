@@ -1,8 +1,15 @@
-"""What Pocherk raises and warns. A message names the file or argument, the cause and the remedy."""
+"""What Pocherk raises and warns, and the checks on arguments.
 
+An error names the file or argument, the cause and the remedy.
+"""
+
+import sys
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from numbers import Integral, Real
 from typing import TypeVar
+
+from pocherk.core.message import Note, Sentence
 
 Read = TypeVar("Read")
 _FILES_ON_OWN_LINES = 40
@@ -49,6 +56,10 @@ class UnreadableFilesError(PocherkError):
 class PocherkWarning(UserWarning):
     """Something in the input may mislead, though the numbers are what was asked for."""
 
+    def __init__(self, note: Note) -> None:
+        super().__init__(sentence := Sentence(note))
+        self.note = sentence.note
+
 
 def by_cause(errors: Sequence[FileError]) -> list[str]:
     """Lines that name every file. When there are many, those with one cause share a line."""
@@ -74,8 +85,8 @@ def all_read(*readers: Callable[[], Read]) -> list[Read]:
     return read
 
 
-def warn(message: str) -> None:
-    warnings.warn(message, PocherkWarning, stacklevel=3)
+def warn(note: Note) -> None:
+    warnings.warn(PocherkWarning(note), stacklevel=3)
 
 
 def counted(number: int, noun: str) -> str:
@@ -88,3 +99,22 @@ def listed(items: Iterable[object], most: int = 8) -> str:
     names = [str(item) for item in items]
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
+
+
+def require_count(name: str, value: object, least: int = 1, most: int | None = None) -> None:
+    whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if whole and most is None and int(value) > sys.maxsize:  # type: ignore[call-overload]
+        most = sys.maxsize
+    if not whole or int(value) < least or (most is not None and int(value) > most):  # type: ignore[call-overload]
+        allowed = f"of at least {least}" if most is None else f"from {least} to {most}"
+        raise ParameterError(f"{name} must be a whole number {allowed}, not {value!r}.")
+
+
+def require_share(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise ParameterError(f"{name} must be a share from 0 to 1 (0.2 is 20%), not {value!r}.")
+
+
+def require_choice(name: str, value: object, allowed: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in allowed:
+        raise ParameterError(f"{name} must be one of {', '.join(allowed)}; not {value!r}.")

@@ -1,7 +1,9 @@
 """Hot loops, written once: interpreted while that is cheaper than loading Numba, then compiled."""
 
 import threading
+import zlib
 from collections.abc import Callable
+from pickle import UnpicklingError
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,6 +11,8 @@ import numpy as np
 # Interpreted steps that take about as long as importing Numba, and as loading one more kernel.
 _STEPS_TO_LOAD_NUMBA = 1_200_000
 _STEPS_TO_LOAD_KERNEL = 30_000
+# From Numba's cache: no writable folder, a full disk, a file cut short.
+_CACHE_FAILURES = (RuntimeError, OSError, EOFError, UnpicklingError)
 
 
 class Kernel:
@@ -34,7 +38,12 @@ class Kernel:
             # A memoryview hands out Python numbers, many times faster than NumPy's scalars.
             views = {name: _as_view(value) for name, value in outputs.items()}
             return self._loop(*map(_as_view, inputs), **views)
-        return self._compile()(*map(_read_only, inputs), **outputs)
+        arrays = [*map(_read_only, inputs)]
+        try:
+            return self._compile()(*arrays, **outputs)
+        except _CACHE_FAILURES:  # They come before the loop starts, so nothing is written yet.
+            self._compiled = self._jit(cache=False)
+            return self._compiled(*arrays, **outputs)
 
     def _stays_interpreted(self, steps: int) -> bool:
         if self._compiled:
@@ -48,17 +57,32 @@ class Kernel:
     def _compile(self) -> Callable[..., Any]:
         if self._compiled is None:
             with Kernel._lock:
-                from pocherk.core.compiler import compiled
-
-                self._compiled = self._compiled or compiled(self._loop, self._reorder_sums)
+                self._compiled = self._compiled or self._jit(cache=True)
                 Kernel._numba_loaded = True
         return self._compiled
+
+    def _jit(self, cache: bool) -> Callable[..., Any]:
+        import numba
+
+        fastmath = {"reassoc", "contract", "nsz"} if self._reorder_sums else False
+        jit = numba.njit(cache=cache, nogil=True, fastmath=fastmath, error_model="numpy")
+        return jit(_named_for_its_constants(self._loop))
 
     @classmethod
     def expect(cls, steps: int) -> None:
         """Announce work to come, so that a large job does not start out interpreted."""
         if steps >= _STEPS_TO_LOAD_NUMBA:
             cls._steps_interpreted += steps
+
+
+def _named_for_its_constants(loop: Callable[..., Any]) -> Callable[..., Any]:
+    """Numba freezes globals into the machine code, yet watches only the loop's own file. It files
+    that code under the function's name, so a name that follows the constants is never stale."""
+    used = map(loop.__globals__.get, loop.__code__.co_names)
+    constants = [it for it in used if isinstance(it, int | float | tuple | np.ndarray | np.generic)]
+    digest = zlib.crc32(b" ".join(np.asarray(it).tobytes() for it in constants))
+    loop.__qualname__ = f"{loop.__name__}_{digest:08x}"
+    return loop
 
 
 def _as_view(value: Any) -> Any:

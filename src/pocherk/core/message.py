@@ -1,5 +1,6 @@
 """Something to tell the user, as a key of the catalogues and the values that fill it."""
 
+from collections.abc import Iterable
 from importlib import import_module
 from types import ModuleType
 
@@ -30,6 +31,22 @@ class Message:
 
 Note = Message | str
 """A string is shown as it is: the user's own text, or a note that a stored file holds."""
+
+
+class Sentence(str):
+    """A note in English, as programs and files see it, that can still be worded in any language."""
+
+    note: Note
+
+    def __new__(cls, note: Note) -> "Sentence":
+        sentence = super().__new__(cls, note)
+        sentence.note = note.note if isinstance(note, Sentence) else note
+        return sentence
+
+
+def sentences(notes: Iterable[Note]) -> tuple[str, ...]:
+    """What a corpus or a result keeps as its ``notes``."""
+    return tuple(map(Sentence, notes))
 
 
 def presenter(module: str) -> ModuleType:

@@ -1,4 +1,4 @@
-"""Work spread over cores, or over any executor, with results in order."""
+"""Long loops: spread over cores or any executor, in order, and saying how far they are."""
 
 import os
 import sys
@@ -7,14 +7,19 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from pocherk.core.parameters import require_count
+from pocherk.core.errors import require_count
+from pocherk.core.message import Note
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 _cap: ContextVar[int | None] = ContextVar("jobs", default=None)
+
+
+Listener = Callable[[Iterable[Any], Note, int | None], Iterator[Any]]
+listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
 def cores() -> int:
@@ -92,3 +97,11 @@ def batched(items: Iterable[Item], size_of: Callable[[Item], int], most: int) ->
             filled = size_of(item)
         batches[-1].append(item)
     return batches
+
+
+def track(items: Iterable[Item], description: Note, total: int | None = None) -> Iterator[Item]:
+    """Yield the items, moving a progress bar if one is shown."""
+    if total is None and isinstance(items, Sized):
+        total = len(items)
+    listen = listener.get()
+    return listen(items, description, total) if listen else iter(items)

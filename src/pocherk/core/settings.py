@@ -3,9 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from pocherk.core.errors import ParameterError
-from pocherk.core.parameters import require_choice, require_count
-from pocherk.core.version import __version__
+from pocherk.core import __version__
+from pocherk.core.errors import ParameterError, require_choice, require_count
 
 STYLO_LANGUAGES = ("Other", "English.all")
 LONGEST_NGRAM = 20

@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pocherk.core.arrays import Ids, Ints, bounds_of
-from pocherk.core.interner import Interner
 from pocherk.core.kernel import Kernel
+from pocherk.core.memory import Spool, release
 from pocherk.core.parallel import in_background
-from pocherk.core.spool import Spool, release
-from pocherk.core.vocabulary import Vocabulary
+from pocherk.core.vocabulary import Interner, Vocabulary
 
 BLOCK_IDS = 1 << 21
 _WORTH_A_THREAD = 1 << 18

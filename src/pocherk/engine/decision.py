@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pocherk.core.arrays import Floats
-from pocherk.core.errors import ParameterError
-from pocherk.core.parameters import require_share
+from pocherk.core.errors import ParameterError, require_share
 from pocherk.engine.calibration import LEAST_PROBABILITY, Level, strengths
 from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS
 

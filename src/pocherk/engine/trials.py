@@ -8,8 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pocherk.core.arrays import Flags, Floats, Ints
-from pocherk.core.parallel import parallel_map
-from pocherk.core.progress import track
+from pocherk.core.parallel import parallel_map, track
 from pocherk.core.stream import Stream
 from pocherk.engine.methods import Method, Scorer
 from pocherk.engine.reference import Reference

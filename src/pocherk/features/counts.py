@@ -1,4 +1,4 @@
-"""Counting units: over a whole stream, and row by row."""
+"""Counting units, and ranking them whatever the order of the texts and the rounding of sums."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,10 @@ from pocherk.core.arrays import Floats, Ids, Ints
 from pocherk.core.kernel import Kernel
 from pocherk.core.memory import require_memory
 from pocherk.core.stream import Stream
+from pocherk.core.vocabulary import Vocabulary
+
+# Far above the noise of adding a million shares, and far below a real difference.
+_SAME_SCORE = 1e-12
 
 
 class Tally(NamedTuple):
@@ -93,3 +97,24 @@ def _count(ids: Ids, starts: Ints, stops: Ints, column_of: Ids, counts: Floats) 
     for row in range(len(starts)):
         for at in range(starts[row], stops[row]):
             counts[row, column_of[ids[at]]] += 1.0
+
+
+def rank(
+    units: Ints,
+    scores: NDArray[np.number],
+    vocabulary: Vocabulary,
+    first: int | None = None,
+    then: NDArray[np.number] | None = None,
+) -> Ints:
+    """The ``first`` of these ids by falling score, ``then`` by a second score, then by code point.
+
+    Scores are indexed by id.
+    """
+    if first is not None and first < len(units):
+        least = np.partition(scores[units], -first)[-first]
+        units = units[scores[units] >= least - abs(least) * 1000 * _SAME_SCORE]
+    strings = vocabulary.take(units)
+    units = units[sorted(range(len(units)), key=strings.__getitem__)]
+    values, place = np.unique(-scores[units], return_inverse=True)
+    tier = np.append(0, np.cumsum(np.diff(values) > np.abs(values[1:]) * _SAME_SCORE))[place]
+    return units[np.lexsort([tier] if then is None else [-then[units], tier])][:first]

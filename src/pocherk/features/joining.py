@@ -1,4 +1,4 @@
-"""Corpora that were read alike, but apart, as one."""
+"""A corpus made of others: several that were read alike joined, or a selection copied out."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from pocherk.core.arrays import bounds_of
-from pocherk.core.corpus import Corpus, Entry
-from pocherk.core.running_text import Originals, RunningText
-from pocherk.core.spool import Spool
+from pocherk.core.arrays import Ids, Ints, bounds_of
+from pocherk.core.corpus import Corpus, Entry, Originals, RunningText
+from pocherk.core.memory import Spool
 from pocherk.core.stream import Stream, StreamBuilder
 from pocherk.core.vocabulary import Vocabulary
+from pocherk.features.counts import totals
 from pocherk.features.units import derive_units
 from pocherk.reading.folding import forms_of
 
@@ -78,3 +78,35 @@ def _end_to_end(streams: Iterable[Stream]) -> Stream:
     for stream in streams:
         builder.append(stream)
     return builder.finish()
+
+
+def compacted(corpus: Corpus) -> Corpus:
+    """A copy, unless the corpus is whole already."""
+    running = corpus.running_text
+    return corpus if running and running.spelled.is_whole else own_copy(corpus)
+
+
+def own_copy(corpus: Corpus) -> Corpus:
+    running = corpus.running_text
+    units, _ = _own(corpus.units)
+    return replace(corpus, units=units, running_text=running and own_text(running), notes=())
+
+
+def _own(stream: Stream) -> tuple[Stream, Ints]:
+    """The stream with only the units that it uses, and their former ids."""
+    used = np.flatnonzero(totals(stream))
+    new_id: Ids = np.zeros(len(stream.vocabulary), np.int32)
+    new_id[used] = np.arange(len(used))
+    return stream.recode(new_id, Vocabulary(stream.vocabulary.spell(used))), used
+
+
+def own_text(running: RunningText) -> RunningText:
+    spelled, used = _own(running.spelled)
+    forms, form_of = np.unique(running.form_of[used], return_inverse=True)
+    return RunningText(
+        spelled,
+        Vocabulary(running.forms.spell(forms)),
+        form_of.astype(np.int32),
+        joined_originals([running]),
+        *(stream and _own(stream)[0] for stream in (running.lemmas, running.tags)),
+    )

@@ -1,6 +1,7 @@
 """Which units a table holds: rank, cull, drop stop words, skip the top, take the first N."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, TypedDict
 
@@ -8,13 +9,56 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pocherk.core.arrays import Flags, Ints
-from pocherk.core.errors import PocherkError, WrongTypeError, counted, listed, warn
-from pocherk.core.parameters import require_choice, require_count, require_share
+from pocherk.core.errors import (
+    PocherkError,
+    WrongTypeError,
+    counted,
+    listed,
+    require_choice,
+    require_count,
+    require_share,
+    warn,
+)
 from pocherk.core.settings import Settings
 from pocherk.core.vocabulary import Vocabulary
-from pocherk.features.pronouns import PRONOUNS
-from pocherk.features.ranking import rank
-from pocherk.features.typed_words import as_counted, holding
+from pocherk.features.counts import rank
+from pocherk.features.units import JOINER
+from pocherk.reading.folding import forms_of
+
+_APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w)")
+_UNITS_SAMPLED = 20
+_USUAL = (Settings(fold=False), Settings(), Settings(like_stylo="English.all"))
+
+_RUSSIAN_PERSONAL = """я меня мне мной мною ты тебя тебе тобой тобою он его него ему нему им ним
+нем нём она ее её нее неё ей ней ею нею оно мы нас нам нами вы вас вам вами они их них ими ними
+себя себе собой собою"""
+_SOFT_ENDINGS = "й я е ё и его ей ему ем ём ею ю им их ими"
+_HARD_ENDINGS = "а е и его ей ему ем ею у им их ими"
+
+# Personal, reflexive and possessive pronouns follow the narrator, not the author.
+PRONOUNS: dict[str, frozenset[str]] = {
+    "ru": frozenset(
+        [
+            *_RUSSIAN_PERSONAL.split(),
+            *(stem + end for stem in ("мо", "тво", "сво") for end in _SOFT_ENDINGS.split()),
+            *(stem + end for stem in ("наш", "ваш") for end in ["", *_HARD_ENDINGS.split()]),
+        ]
+    ),
+    **{
+        language: frozenset(words.split())
+        for language, words in {
+            "en": """i me my mine myself you your yours yourself yourselves ye thou thee thy thine
+            thyself he him his himself she her hers herself it its itself we us our ours ourselves
+            they them their theirs themselves""",
+            "de": """ich mich mir mein meine meinem meinen meiner meines du dich dir dein deine
+            deinem deinen deiner deines er ihn ihm seine seinem seinen seiner seines sie ihr ihre
+            ihrem ihren ihrer ihres ihnen es wir uns unser unsere unserem unseren unserer unseres
+            euch euer eure eurem euren eurer eures sich""",
+            "fr": """je me moi mon ma mes tu te toi ton ta tes il elle lui se soi son sa ses nous
+            notre nos vous votre vos ils elles eux leur leurs""",
+        }.items()
+    },
+}
 
 
 class DefaultCount(int):
@@ -127,3 +171,56 @@ def _word_list(name: str, words: object) -> tuple[str, ...] | None:
     raise WrongTypeError(
         f"{name} must be a list of strings, not {words!r:.60}. pocherk.read_words reads a file."
     )
+
+
+def as_counted(
+    words: Sequence[str], vocabulary: Vocabulary, settings: Settings | None
+) -> list[str]:
+    """In the corpus's own spelling, without repeats: 'Её' is counted as 'ее'.
+
+    How a table or a user's lists were spelled is not known, so the closest spelling in them wins.
+    """
+    if settings is not None:
+        return list(dict.fromkeys(spelled_as(words, settings)))
+    known = set(vocabulary.strings)
+    if _are_ngrams(vocabulary, None):
+        known.update(part for ngram in vocabulary.strings for part in ngram.split(JOINER))
+    typed = [part for word in words for part in ([word] if word in known else word.split())]
+    # A known unit with spaces is kept as it is; its stand-in only keeps the lists in step.
+    filled = ["".join(word.split()) or JOINER for word in typed]
+    spellings = zip(typed, *(spelled_as(filled, guess) for guess in _USUAL), strict=True)
+    return list(dict.fromkeys(next(filter(known.__contains__, it), it[0]) for it in spellings))
+
+
+def spelled_as(words: Sequence[str], settings: Settings) -> list[str]:
+    """As texts that are read with these settings would give them."""
+    if settings.chars:
+        lowered = [word.lower() for word in words]
+        return [word.replace("ё", "е") for word in lowered] if settings.fold else lowered
+    if settings.like_stylo == "English.all":
+        words = [_APOSTROPHE.sub("^", word) for word in words]
+    if settings.ngrams > 1:
+        parts = [word.replace(JOINER, " ").split() for word in words]
+    else:
+        parts = [[part] for word in words for part in word.split()]
+    forms, ids = forms_of(Vocabulary.of([part for word in parts for part in word]), settings.fold)
+    folded = iter(forms.take(ids))
+    return [JOINER.join(next(folded) for _ in word) for word in parts]
+
+
+def holding(words: Sequence[str], vocabulary: Vocabulary, settings: Settings | None) -> Flags:
+    """Which units are these words, or word n-grams with one of them."""
+    held = np.zeros(len(vocabulary), bool)
+    ids = vocabulary.ids_of(words)
+    held[ids[ids >= 0]] = True
+    if _are_ngrams(vocabulary, settings):
+        is_free = frozenset(words).isdisjoint
+        held |= [not is_free(ngram.split(JOINER)) for ngram in vocabulary.strings]
+    return held
+
+
+def _are_ngrams(vocabulary: Vocabulary, settings: Settings | None) -> bool:
+    if settings is not None:
+        return settings.ngrams > 1
+    first = vocabulary.take(np.arange(min(len(vocabulary), _UNITS_SAMPLED)))
+    return all(JOINER in unit for unit in first)

@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 
 from pocherk.core.arrays import Floats, Ints
-from pocherk.core.errors import PocherkError, counted
+from pocherk.core.errors import PocherkError, counted, require_choice
 from pocherk.core.memory import require_memory
-from pocherk.core.parallel import parallel_map
-from pocherk.core.parameters import require_choice
-from pocherk.core.progress import track
-from pocherk.features.scaling import SCALINGS, require_variation
+from pocherk.core.parallel import parallel_map, track
+from pocherk.features.frequencies import SCALINGS, require_variation
 from pocherk.measures.metrics import Metric, metric_of
 from pocherk.measures.variants import Variant
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pocherk.core.arrays import Flags, Floats, Ints
+from pocherk.core.errors import require_count
 from pocherk.core.memory import paused_collection
-from pocherk.core.parameters import require_count
 from pocherk.core.stream import Stream
-from pocherk.features.counts import tally
-from pocherk.features.ranking import rank
+from pocherk.features.counts import rank, tally
 from pocherk.features.windows import segments
 
 

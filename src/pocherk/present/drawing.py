@@ -15,8 +15,15 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import ScalarFormatter
 
-from pocherk.core.errors import ParameterError, PocherkError, WrongTypeError, listed, warn
-from pocherk.core.parameters import require_choice, require_count
+from pocherk.core.errors import (
+    ParameterError,
+    PocherkError,
+    WrongTypeError,
+    listed,
+    require_choice,
+    require_count,
+    warn,
+)
 from pocherk.core.result import Result
 from pocherk.present.plots.frame import OWN_FIGURE
 from pocherk.present.plots.style import style

@@ -12,8 +12,8 @@ from math import ceil, floor, isfinite
 from string import Formatter
 from typing import TYPE_CHECKING, Any
 
-from pocherk.core.message import Message
-from pocherk.core.parameters import require_choice
+from pocherk.core.errors import require_choice
+from pocherk.core.message import Message, Sentence
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -66,6 +66,7 @@ class Wording(Formatter):
 
     def text(self, value: object) -> str:
         """A message in words, and anything else as it is."""
+        value = value.note if isinstance(value, Sentence) else value
         return self(value.key, **value.values) if isinstance(value, Message) else str(value)
 
     def show(self, value: Any, style: str = "") -> str:

@@ -7,9 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from pocherk.core.arrays import Codes, Flags, Ids, Ints, bounds_of, to_codes
-from pocherk.core.interner import Interner
 from pocherk.core.settings import Settings
-from pocherk.core.vocabulary import END, Vocabulary
+from pocherk.core.vocabulary import END, Interner, Vocabulary
 from pocherk.reading.document import Document
 from pocherk.reading.folding import fold_all
 from pocherk.reading.line_breaks import mend

@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 
 from pocherk.core.arrays import bounds_of
+from pocherk.core.corpus import Originals, RunningText
 from pocherk.core.errors import FileError
 from pocherk.core.kernel import Kernel
-from pocherk.core.parallel import batched, parallel_map
-from pocherk.core.progress import track
-from pocherk.core.running_text import Originals, RunningText
-from pocherk.core.spool import Spool
+from pocherk.core.memory import Spool
+from pocherk.core.parallel import batched, parallel_map, track
 from pocherk.core.stream import StreamBuilder
 from pocherk.reading.batch import Batch, Instructions, Reading, encode_batch, read_batch
 from pocherk.reading.cluster import cluster_map

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64
 
 from pocherk.core.errors import FileError
-from pocherk.core.spool import release
+from pocherk.core.memory import release
 from pocherk.storage.atomic import replacing
 
 _MAGIC = b"\x89POCHERK"

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pocherk.core.corpus import Corpus, Entry
-from pocherk.core.running_text import Originals, RunningText
+from pocherk.core.corpus import Corpus, Entry, Originals, RunningText
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
-from pocherk.features.compaction import compacted
+from pocherk.features.joining import compacted
 from pocherk.storage.container import open_archive, write_archive
 
 KIND, VERSION = "index", 1

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pocherk.analyses.segmentation.yardstick import MEASURED, Yardstick, yardstick_of
-from pocherk.core.corpus import Corpus, Entry
-from pocherk.core.progress import track
-from pocherk.core.running_text import RunningText
+from pocherk.core.corpus import Corpus, Entry, RunningText
+from pocherk.core.parallel import track
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
@@ -20,7 +19,7 @@ from pocherk.engine.methods.classic import Classic, DeltaScorer
 from pocherk.engine.methods.whitened import Whitened, WhitenedScorer
 from pocherk.engine.reference import Reference, word_settings
 from pocherk.engine.trials import Model
-from pocherk.features.compaction import own_text
+from pocherk.features.joining import own_text
 from pocherk.features.style.selection import Style
 from pocherk.features.units import derive_units
 from pocherk.storage.container import open_archive, write_archive

@@ -8,7 +8,7 @@ import numpy as np
 from pocherk.analyses.clustering.result import ROWS_ON_SCREEN, Clustering
 from pocherk.core.arrays import Floats
 from pocherk.core.result import MatrixRows, Table, legible
-from pocherk.features.scaling import z_scores
+from pocherk.features.frequencies import z_scores
 
 COMPONENTS = 10
 _WORDS_ON_SCREEN = 10

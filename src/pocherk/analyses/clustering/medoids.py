@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pocherk.core.arrays import Floats, Ints
-from pocherk.core.progress import track
+from pocherk.core.parallel import track
 
 STARTS = 20
 _MOST_ROUNDS = 20

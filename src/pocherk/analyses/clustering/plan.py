@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from pocherk.core.errors import ParameterError
-from pocherk.core.parameters import require_choice, require_count, require_share
+from pocherk.core.errors import ParameterError, require_choice, require_count, require_share
 from pocherk.measures.variants import VariantLike, variant_of
 
 METHODS = ("tree", "consensus", "pca", "mds", "network")

@@ -11,12 +11,10 @@ from pocherk.analyses.clustering.plan import WHITENED, WHITENED_TITLE, Plan
 from pocherk.analyses.clustering.whitening import inner_shifts, whitened
 from pocherk.analyses.distances import Distances, settings_of
 from pocherk.core.arrays import Floats
-from pocherk.core.corpus import Corpus, Entry
+from pocherk.core.corpus import Corpus, Countable, Entry, FrequencyTable
 from pocherk.core.errors import ParameterError, PocherkError, counted, warn
-from pocherk.core.frequency_table import Countable, FrequencyTable
-from pocherk.core.progress import track
-from pocherk.features.frequencies import frequencies
-from pocherk.features.scaling import require_variation
+from pocherk.core.parallel import track
+from pocherk.features.frequencies import frequencies, require_variation
 from pocherk.features.selection import Selection
 from pocherk.measures.distances import all_pairs, delta_matrix
 from pocherk.measures.variants import VariantLike, variant_of

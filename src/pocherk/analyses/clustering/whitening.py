@@ -10,10 +10,10 @@ import zlib
 import numpy as np
 
 from pocherk.core.arrays import Floats, Ints
-from pocherk.core.frequency_table import FrequencyTable
+from pocherk.core.corpus import FrequencyTable
 from pocherk.core.stream import Stream
 from pocherk.features.counts import count_matrix
-from pocherk.features.scaling import unit_length, z_scores
+from pocherk.features.frequencies import unit_length, z_scores
 from pocherk.features.windows import equal_parts
 
 PARTS = 8

@@ -8,9 +8,8 @@ import numpy as np
 from pocherk.analyses.contrast.names import NameFinder
 from pocherk.analyses.contrast.spread import Spread, fair_size
 from pocherk.core.corpus import Corpus
-from pocherk.core.errors import PocherkError
-from pocherk.core.parameters import require_count
-from pocherk.features.ranking import rank
+from pocherk.core.errors import PocherkError, require_count
+from pocherk.features.counts import rank
 from pocherk.features.windows import segments
 from pocherk.measures.zeta import Presence, craig, logarithmic
 

@@ -12,14 +12,12 @@ from pocherk.analyses.word_profiles import function_word_shares
 from pocherk.core.arrays import Floats, Ints
 from pocherk.core.errors import PocherkError, listed
 from pocherk.core.memory import require_memory
-from pocherk.core.progress import track
+from pocherk.core.parallel import track
 from pocherk.core.settings import recorded
 from pocherk.core.vocabulary import Vocabulary
-from pocherk.features.counts import tally, totals
-from pocherk.features.ranking import rank
+from pocherk.features.counts import rank, tally, totals
 from pocherk.features.selection import Selection
-from pocherk.measures.chi_square import chi_square_terms
-from pocherk.measures.mendenhall import jensen_shannon, length_curve
+from pocherk.measures.profiles import chi_square_terms, jensen_shannon, length_curve
 
 MOST_SIDES = 300
 

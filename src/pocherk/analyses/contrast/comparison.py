@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 from pocherk.analyses.contrast.sides import Group
 from pocherk.core.errors import ParameterError, listed
 from pocherk.core.result import Cell, Result, Table, legible
-from pocherk.measures.function_words import FUNCTION_UD_POS
+from pocherk.measures.profiles import FUNCTION_UD_POS
 
 _SIDES_IN_FULL, _WORDS_IN_A_CELL, _LENGTHS_ON_SCREEN = 5, 5, 12
 _UNEQUAL = 1.1

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pocherk.core.arrays import Flags, Ids, Ints
-from pocherk.core.corpus import Corpus
+from pocherk.core.corpus import Corpus, RunningText
 from pocherk.core.kernel import Kernel
-from pocherk.core.running_text import RunningText
 from pocherk.core.stream import Stream
 from pocherk.features.units import words_of
 

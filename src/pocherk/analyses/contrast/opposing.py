@@ -19,13 +19,11 @@ from pocherk.analyses.contrast.spread import (
 )
 from pocherk.core.arrays import Flags, Ints
 from pocherk.core.corpus import Corpus
-from pocherk.core.errors import PocherkError, listed, warn
-from pocherk.core.parameters import require_choice, require_count
+from pocherk.core.errors import PocherkError, listed, require_choice, require_count, warn
 from pocherk.core.settings import recorded
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
-from pocherk.features.counts import tally
-from pocherk.features.ranking import rank
+from pocherk.features.counts import rank, tally
 from pocherk.features.selection import Selection
 from pocherk.features.windows import segments
 from pocherk.measures.zeta import ZETA_VARIANTS, Presence, ZetaVariant, craig

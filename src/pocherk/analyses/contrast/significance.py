@@ -13,7 +13,7 @@ import numpy as np
 from pocherk.analyses.contrast.spread import Spread
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.memory import require_memory
-from pocherk.core.progress import track
+from pocherk.core.parallel import track
 
 LEVEL = 0.05
 PERMUTATIONS = 9_999

@@ -9,8 +9,7 @@ import numpy as np
 from pocherk.analyses.checking.language import LanguageProfile
 from pocherk.analyses.checking.word_sample import WordSample
 from pocherk.core.arrays import Flags, Ints, bounds_of, span_positions
-from pocherk.core.corpus import Text
-from pocherk.core.running_text import RunningText
+from pocherk.core.corpus import RunningText, Text
 from pocherk.core.stream import Stream
 
 # The full stop of an initial, or of a title such as 'Mr.', ends no sentence.

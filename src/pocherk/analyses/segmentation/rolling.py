@@ -8,10 +8,8 @@ import numpy as np
 from pocherk.analyses.distances import settings_of
 from pocherk.analyses.segmentation.sums import running_sums
 from pocherk.core.arrays import Floats, Ids, Ints, bounds_of
-from pocherk.core.corpus import Corpus
-from pocherk.core.errors import PocherkError, listed
-from pocherk.core.frequency_table import FrequencyTable
-from pocherk.core.parameters import require_count
+from pocherk.core.corpus import Corpus, FrequencyTable
+from pocherk.core.errors import PocherkError, listed, require_count
 from pocherk.core.stream import Stream
 from pocherk.features.counts import count_matrix
 from pocherk.features.frequencies import select_units

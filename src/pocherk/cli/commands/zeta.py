@@ -8,8 +8,7 @@ from typer import Argument, Option
 from pocherk.cli.options import Seed, UnitOptions, WordOptions
 from pocherk.cli.output import FigureOptions
 from pocherk.cli.sides import SideOptions, Top
-from pocherk.core.errors import ParameterError, all_read
-from pocherk.core.parameters import require_choice
+from pocherk.core.errors import ParameterError, all_read, require_choice
 
 
 def zeta(

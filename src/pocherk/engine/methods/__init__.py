@@ -3,7 +3,7 @@
 from typing import Any, Protocol
 
 from pocherk.core.arrays import Flags, Floats, Ints
-from pocherk.core.running_text import RunningText
+from pocherk.core.corpus import RunningText
 from pocherk.features.style.chance import Vectors
 from pocherk.features.style.counting import StyleCounter
 from pocherk.features.style.selection import Style

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from pocherk.core.arrays import Flags, Floats, Ints
-from pocherk.core.corpus import Corpus
-from pocherk.core.running_text import RunningText
+from pocherk.core.corpus import Corpus, RunningText
 from pocherk.core.stream import Stream
 from pocherk.engine.reference import Reference
 from pocherk.features.frequencies import select_units

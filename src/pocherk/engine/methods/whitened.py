@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pocherk.core.arrays import Flags, Floats, Ints, bounds_of
-from pocherk.core.running_text import RunningText
+from pocherk.core.corpus import RunningText
 from pocherk.core.stream import Stream
 from pocherk.engine.reference import Reference
 from pocherk.features.style.chance import BLOCK_TOKENS, Vectors

@@ -5,11 +5,10 @@ from math import sqrt
 import numpy as np
 
 from pocherk.core.arrays import Ids, Ints, bounds_of, span_positions
-from pocherk.core.interner import Interner
+from pocherk.core.corpus import RunningText
 from pocherk.core.kernel import Kernel
-from pocherk.core.running_text import RunningText
 from pocherk.core.stream import Stream
-from pocherk.core.vocabulary import Vocabulary
+from pocherk.core.vocabulary import Interner, Vocabulary
 from pocherk.features.style.chance import BLOCK_TOKENS, Chance, Vectors
 from pocherk.features.style.patterns import KINDS, NO_PATTERN, pattern_keys, pattern_starts
 from pocherk.features.style.selection import Style

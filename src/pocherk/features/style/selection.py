@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pocherk.core.arrays import Flags, Floats, Ints, span_positions
-from pocherk.core.interner import Interner
-from pocherk.core.running_text import RunningText
+from pocherk.core.corpus import RunningText
 from pocherk.core.stream import Stream
-from pocherk.core.vocabulary import Kind, Vocabulary
+from pocherk.core.vocabulary import Interner, Kind, Vocabulary
 from pocherk.features.style.patterns import (
     KEY_BOUNDS,
     NO_PATTERN,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pocherk.core.arrays import Codes, Flags, Ids, Ints, span_positions
-from pocherk.core.running_text import RunningText
+from pocherk.core.corpus import RunningText
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.style.patterns import FIRST_WORD, NAME, PAIR_CLASSES, SIGN, WORD, marks_among
 

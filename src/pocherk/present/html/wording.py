@@ -14,7 +14,7 @@ from string import Formatter
 from typing import Any
 
 from pocherk.analyses.evaluation import Estimate, percent
-from pocherk.core.parameters import require_choice
+from pocherk.core.errors import require_choice
 from pocherk.present.plots.wording import LANGUAGES, number
 
 _MOST_LISTED = 8

@@ -8,10 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from pocherk.analyses.contrast.comparison import Comparison
-from pocherk.core.errors import PocherkError
-from pocherk.core.parameters import require_choice
+from pocherk.core.errors import PocherkError, require_choice
 from pocherk.core.result import legible
-from pocherk.measures.function_words import FUNCTION_UD_POS
+from pocherk.measures.profiles import FUNCTION_UD_POS
 from pocherk.present.plots.colours import Palette
 from pocherk.present.plots.frame import PAGE_WIDTH
 from pocherk.present.plots.lettering import short_names

@@ -5,8 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from pocherk.analyses.clustering.maps import Components
-from pocherk.core.errors import ParameterError
-from pocherk.core.parameters import require_count
+from pocherk.core.errors import ParameterError, require_count
 from pocherk.present.plots.clustered import Shown
 from pocherk.present.plots.points import draw_points
 from pocherk.present.plots.style import GREY

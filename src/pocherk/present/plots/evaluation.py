@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from pocherk.analyses.evaluation import Evaluation
-from pocherk.core.parameters import require_choice
+from pocherk.core.errors import require_choice
 from pocherk.present.plots import frame
 from pocherk.present.plots.lettering import short_names, wrapped
 from pocherk.present.plots.panels import Sheet, room_for

@@ -12,8 +12,7 @@ from matplotlib.transforms import offset_copy
 from pocherk.analyses.clustering.linkage import link, tree_of
 from pocherk.analyses.distances import Distances
 from pocherk.core.arrays import Floats
-from pocherk.core.errors import ParameterError
-from pocherk.core.parameters import require_choice
+from pocherk.core.errors import ParameterError, require_choice
 from pocherk.present.plots.colours import Palette, coloured, names_tell, natural_order
 from pocherk.present.plots.frame import POINTS, caption, fit, own_figure, settle, size_of
 from pocherk.present.plots.lettering import short_names, text_width

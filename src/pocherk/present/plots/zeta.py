@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from pocherk.analyses.contrast.contrast import Contrast
 from pocherk.analyses.contrast.placing import QUESTIONED
 from pocherk.analyses.contrast.significance import LEVEL
-from pocherk.core.parameters import require_choice
+from pocherk.core.errors import require_choice
 from pocherk.core.result import legible
 from pocherk.measures.zeta import ZETA_VARIANTS
 from pocherk.present.plots import frame

@@ -8,9 +8,8 @@ import numpy as np
 
 from pocherk.core.arrays import Codes, Flags, Ints, bounds_of, from_codes, span_positions, to_codes
 from pocherk.core.errors import FileError
-from pocherk.core.interner import Interner
 from pocherk.core.stream import Stream
-from pocherk.core.vocabulary import END, Vocabulary
+from pocherk.core.vocabulary import END, Interner, Vocabulary
 from pocherk.reading.document import Annotation, Document
 from pocherk.reading.formats.plain import decode
 
