@@ -5,9 +5,10 @@ import warnings
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster
+from sklearn.metrics import adjusted_rand_score
 
 import pocherk
-from pocherk.analyses.clustering.medoids import adjusted_rand_index, k_medoids
+from pocherk.analyses.clustering.groups import k_medoids
 
 SEEDS, SUBSETS, PASSAGES = 20, 20, 5
 SETTINGS = {
@@ -24,7 +25,7 @@ def scores(corpus: pocherk.Corpus, **settings: object) -> tuple[float, float]:
     k = len(corpus.authors)
     result = pocherk.cluster(corpus, groups=k, **settings)
     branches = fcluster(result.merges, k, "maxclust").tolist()
-    return result.ari, adjusted_rand_index(branches, [entry.author for entry in result.entries])
+    return result.ari, adjusted_rand_score(branches, [entry.author for entry in result.entries])
 
 
 def trials(corpus: pocherk.Corpus) -> dict[str, list[pocherk.Corpus]]:
@@ -60,7 +61,7 @@ def accuracy(folder: str, metadata: str | None = None) -> None:
     print(f"\nDefault, over {SEEDS} seeds and orders: {min(found):.3f} to {max(found):.3f}")
     for variant in ("cosine", "burrows"):
         groups = k_medoids(pocherk.distances(corpus, 1000, variant).values, k, 0).tolist()
-        ari = adjusted_rand_index(groups, [entry.author for entry in corpus.entries])
+        ari = adjusted_rand_score(groups, [entry.author for entry in corpus.entries])
         print(f"k-medoids alone, {variant}, 1,000 words: {ari:.3f}")
 
 

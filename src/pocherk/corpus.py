@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
+from pocherk.analyses.contrast.comparison import function_word_shares
 from pocherk.analyses.distances import measure_against, measure_all
 from pocherk.analyses.segmentation.rolling import measure_rolling
-from pocherk.analyses.word_profiles import function_word_shares
 from pocherk.api import inputs
 from pocherk.api.arguments import is_frame, numbers_of
 from pocherk.api.inputs import Side, Texts, TextsOrTable

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster
 from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import PCA
-from sklearn.metrics import adjusted_rand_score, silhouette_samples
+from sklearn.metrics import adjusted_rand_score
 
 import pocherk
-from pocherk.analyses.clustering import maps, medoids, whitening
-from pocherk.analyses.clustering.consensus import agree
-from pocherk.analyses.clustering.linkage import cut, link, tree_of
+from pocherk.analyses.clustering import cluster, maps
+from pocherk.analyses.clustering import groups as medoids
 from pocherk.analyses.clustering.plan import LINKAGES, METHODS
+from pocherk.analyses.clustering.trees import agree, cut, link, tree_of
 from pocherk.corpus import frequency_table
 
 seeds = st.integers(0, 10_000)
@@ -92,19 +92,11 @@ def test_medoids_are_the_best_that_there_are(seed, k):
     assert cost == pytest.approx(least)
     better = medoids.refined(distances, groups)
     assert set(better) == set(range(k))
-    wanted = silhouette_samples(distances, better, metric="precomputed")
-    np.testing.assert_allclose(medoids.silhouettes(distances, better), wanted, atol=1e-12)
 
 
 def test_a_text_near_one_stranger_joins_the_group_that_is_nearer_on_average():
     distances = squareform(pdist(np.array([[0.0], [3], [4.2], [6], [6.5]])))
     assert medoids.refined(distances, np.array([0, 0, 0, 1, 1])).tolist()[2] == 1
-
-
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=2, max_size=30))
-def test_adjusted_rand_index(pairs):
-    a, b = zip(*pairs, strict=True)
-    assert medoids.adjusted_rand_index(a, b) == pytest.approx(adjusted_rand_score(a, b))
 
 
 @pytest.mark.parametrize("covariance", [False, True])
@@ -127,7 +119,7 @@ def test_scaling_recovers_a_flat_map(seed, count, dimensions):
     assert points[:, 0].std() >= points[:, 1].std()
 
 
-def test_whitening_sees_through_a_shift_that_occurs_inside_texts():
+def test_decorrelation_sees_through_a_shift_that_occurs_inside_texts():
     """Each author has a book that is mostly dialogue and one that is mostly narration."""
     generator = np.random.default_rng(0)
     speech = np.exp(generator.normal(0, 0.5, len(WORDS)))
@@ -151,7 +143,7 @@ def test_the_order_of_the_texts_does_not_matter(method):
 
 
 def test_names_and_authors_do_not_matter(monkeypatch):
-    monkeypatch.setattr(whitening, "MOST_TEXTS", 10)
+    monkeypatch.setattr(cluster, "MOST_TEXTS", 10)
     monkeypatch.setattr(medoids, "STARTS", 1)
     texts = texts_by(10, 4, length=300, spread=0.1)
     alias = dict(zip(texts, map(str, np.random.default_rng(0).permutation(40)), strict=True))

@@ -76,7 +76,7 @@ class Distances(Result):
     settings: dict[str, Any]
 
     figure: ClassVar = "heat_map"
-    formats: ClassVar = {".txt": "stylo_files:distance_table"}
+    formats: ClassVar = {".txt": "exchange_files:distance_table"}
 
     def nearest(self, k: int) -> Neighbours:
         require_count("nearest", k)

@@ -11,12 +11,11 @@ import numpy as np
 from pocherk.analyses.attribution import Attribution
 from pocherk.analyses.checking.findings import Finding
 from pocherk.analyses.checking.report import check_corpus
-from pocherk.analyses.clustering.dendrogram import Dendrogram
+from pocherk.analyses.clustering.cluster import Counted, run
 from pocherk.analyses.clustering.maps import Scaling
-from pocherk.analyses.clustering.methods import run
 from pocherk.analyses.clustering.plan import Plan
-from pocherk.analyses.clustering.space import Counted
-from pocherk.analyses.contrast.author_markers import AuthorMarkers, AuthorWord
+from pocherk.analyses.clustering.trees import Dendrogram
+from pocherk.analyses.contrast.zeta import AuthorMarkers, AuthorWord
 from pocherk.analyses.distances import Distances, Neighbours
 from pocherk.analyses.evaluation import Evaluation
 from pocherk.analyses.segmentation.result import Segmentation

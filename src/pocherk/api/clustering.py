@@ -8,10 +8,9 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from pocherk.analyses.clustering.methods import require_feasible, run
+from pocherk.analyses.clustering.cluster import Counted, Measured, require_feasible, run
+from pocherk.analyses.clustering.groups import Clustering
 from pocherk.analyses.clustering.plan import Plan
-from pocherk.analyses.clustering.result import Clustering
-from pocherk.analyses.clustering.space import Counted, Measured
 from pocherk.analyses.distances import Distances
 from pocherk.api.arguments import is_frame, numbers_of
 from pocherk.api.inputs import TextsOrTable, as_countable, entries_named

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from typing import TypeAlias, Unpack
 
 from pocherk.analyses.checking.brief import FOR_CONTRAST, warnings_from
-from pocherk.analyses.contrast.comparing import MOST_SIDES, compare_sides
-from pocherk.analyses.contrast.comparison import Comparison
-from pocherk.analyses.contrast.contrast import Contrast
-from pocherk.analyses.contrast.opposing import ZetaOptions, oppose
+from pocherk.analyses.contrast.comparison import MOST_SIDES, Comparison, compare_sides
+from pocherk.analyses.contrast.markers import PERMUTATIONS
 from pocherk.analyses.contrast.sides import Group, Sides
-from pocherk.analyses.contrast.significance import PERMUTATIONS
+from pocherk.analyses.contrast.zeta import Contrast, ZetaOptions, contrast_sides
 from pocherk.api.arguments import PathName
 from pocherk.api.inputs import Side, Texts, require_alike
 from pocherk.api.sides import Finder
@@ -67,7 +65,7 @@ def contrast(
     asked = [] if questioned is None else [finder.group(questioned, "questioned")]
     if b is None:
         groups.append(finder.rest(groups[0], *asked))
-    return oppose(_checked([*_labelled(groups, labels), *asked]), selection, options, top)
+    return contrast_sides(_checked([*_labelled(groups, labels), *asked]), selection, options, top)
 
 
 def compare(

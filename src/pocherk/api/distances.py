@@ -9,7 +9,7 @@ from pocherk.analyses.distances import (
     measure_all,
     measure_nearest,
 )
-from pocherk.analyses.word_table import WordTable, tabulate
+from pocherk.analyses.word_tables import WordTable, tabulate
 from pocherk.api.inputs import TextsOrTable, as_countable, require_alike
 from pocherk.features.selection import DefaultCount, Selection, WordOptions
 from pocherk.measures.variants import VariantLike

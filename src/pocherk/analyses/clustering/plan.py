@@ -17,7 +17,7 @@ LINKAGES = {
     "median": ("median", True),
 }
 """R's names, each with SciPy's, and whether SciPy squares the distances where R does not."""
-WHITENED, WHITENED_TITLE = "whitened", "Whitened Cosine Delta"
+DECORRELATED, DECORRELATED_TITLE = "whitened", "Decorrelated Cosine Delta"
 
 _ONLY_FOR = {"linkage": ("tree", "consensus"), "strength": ("consensus",), "covariance": ("pca",)}
 
@@ -37,7 +37,7 @@ class Plan:
     def __post_init__(self) -> None:
         require_choice("method", self.method, METHODS)
         require_count("seed", self.seed, least=0)
-        if self.variant not in (None, WHITENED):
+        if self.variant not in (None, DECORRELATED):
             variant_of(self.variant)
         if self.linkage is not None:
             require_choice("linkage", self.linkage, LINKAGES)

@@ -1,19 +1,42 @@
-"""The result of ``pocherk compare``."""
+"""Kilgarriff's chi-square, Mendenhall's curves and function words, for any number of sides."""
 
+import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import combinations
 from math import isnan
 from typing import Any, ClassVar, NamedTuple
 
-from pocherk.analyses.contrast.sides import Group
-from pocherk.core.errors import ParameterError, listed
+import numpy as np
+
+from pocherk.analyses.contrast.sides import Group, Sides
+from pocherk.core.arrays import Floats, Ints
+from pocherk.core.corpus import Corpus
+from pocherk.core.errors import ParameterError, PocherkError, listed
+from pocherk.core.memory import require_memory
+from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Result, Table, legible
-from pocherk.measures.profiles import FUNCTION_UD_POS
+from pocherk.core.settings import recorded
+from pocherk.core.stream import Stream
+from pocherk.core.vocabulary import Vocabulary
+from pocherk.features.counts import rank, tally, totals
+from pocherk.features.selection import Selection
+from pocherk.features.units import foreign_rows, words_of
+from pocherk.measures.profiles import (
+    FUNCTION_UD_POS,
+    chi_square_terms,
+    jensen_shannon,
+    length_curve,
+    profile,
+    russian_tag_counts,
+)
 
 _SIDES_IN_FULL, _WORDS_IN_A_CELL, _LENGTHS_ON_SCREEN = 5, 5, 12
 _UNEQUAL = 1.1
 
 Rows = list[tuple[Cell, ...]]
+MOST_SIDES = 300
 
 
 class Term(NamedTuple):
@@ -168,3 +191,121 @@ def _per_cent(shares: Iterable[float]) -> list[float]:
 
 def _whole(value: float) -> Cell:
     return None if isnan(value) else round(value)
+
+
+def compare_sides(sides: Sides, selection: Selection, seed: int, top: int) -> Comparison:
+    """Two sides keep every word's part of chi-square; more keep the ``top`` of each pair."""
+    groups, vocabulary = sides.groups, sides.units.vocabulary
+    settings = groups[0].texts.settings
+    job = f"The words of {len(groups):,} sides"
+    require_memory(16 * len(groups) * len(vocabulary), job, "Compare fewer at a time.")
+    spread = tally(sides.units).spread
+    allowed = selection.candidates(spread, len(sides.units), vocabulary, settings)
+    rows = [np.flatnonzero(sides.side_of == side) for side in range(len(groups))]
+    words = sides.words.units
+    curves = [length_curve([(words.vocabulary.lengths, totals(words.select(it)))]) for it in rows]
+    whole = _Counts([totals(sides.units.select(it)) for it in rows], allowed, vocabulary, selection)
+    size = min(whole.sizes)
+    equal = _Counts(list(_samples(sides, rows, size, seed)), allowed, vocabulary, selection)
+    pairs = []
+    for a, b in track(list(combinations(range(len(groups)), 2)), "Comparing"):
+        units, terms = whole.terms(a, b)
+        largest = whole.largest(a, b, units, terms, top if len(groups) > 2 else None)
+        values = float(terms.sum()), float(equal.terms(a, b)[1].sum()), len(units)
+        distance = jensen_shannon(curves[a], curves[b])
+        pairs.append(Pair(groups[a].name, groups[b].name, *values, distance, largest))
+    profiles, notes = _function_words(sides)
+    chosen = recorded(settings, **selection.to_dict(), equal_size=size, seed=seed)
+    chosen["features"] = max(pair.features for pair in pairs)
+    by_name = {group.name: curve for group, curve in zip(groups, curves, strict=True)}
+    return Comparison(tuple(groups), tuple(pairs), by_name, profiles, notes, chosen, top)
+
+
+class _Counts:
+    """Every side's counts, from which each pair takes its own most frequent words."""
+
+    def __init__(
+        self, counts: list[Ints], allowed: Ints, vocabulary: Vocabulary, selection: Selection
+    ) -> None:
+        self.sizes = [int(it.sum()) for it in counts]
+        self._counts, self._vocabulary, self._selection = counts, vocabulary, selection
+        self._given = None if selection.words is None else allowed
+        self._common = [self._contenders(it, allowed) for it in counts]
+        self._scores = np.zeros(len(vocabulary))
+
+    def _contenders(self, counts: Ints, allowed: Ints) -> Ints:
+        """A word among a pair's first N has, on one side, half the count of that side's Nth."""
+        own, last = counts[allowed], self._selection.last_rank
+        nth = np.partition(own, -last)[-last] if last and last < len(own) else 0
+        return allowed[own >= max(nth / 2, 1)]
+
+    def terms(self, a: int, b: int) -> tuple[Ints, Floats]:
+        """The pair's words and their terms. With no word to count, the sum is not a number."""
+        first, second = self._counts[a], self._counts[b]
+        units = np.union1d(self._common[a], self._common[b]) if self._given is None else self._given
+        self._scores[units] = first[units] + second[units]
+        units = units[self._scores[units] > 0]
+        if len(units) <= self._selection.skip:
+            return units[:0], np.full(1, np.nan)
+        units = self._selection.within_ranks(units, self._scores, self._vocabulary)
+        return units, chi_square_terms(first[units], second[units], self.sizes[a], self.sizes[b])
+
+    def largest(self, a: int, b: int, units: Ints, terms: Floats, top: int | None) -> list[Term]:
+        self._scores[units] = terms
+        best = rank(units, self._scores, self._vocabulary, top)
+        rates = (1000 * self._counts[side][best] / self.sizes[side] for side in (a, b))
+        columns = (column.tolist() for column in (*rates, self._scores[best]))
+        return list(map(Term, self._vocabulary.take(best), *columns))
+
+
+def _samples(sides: Sides, rows: list[Ints], size: int, seed: int) -> Iterator[Ints]:
+    """The counts of ``size`` units drawn from each side, whatever order sides and texts are in."""
+    for group, own in zip(sides.groups, rows, strict=True):
+        texts = sides.units.select(own[np.argsort(list(group.texts))])
+        name = zlib.crc32(group.name.encode(errors="surrogatepass"))
+        drawn = np.random.default_rng([seed, name]).choice(group.size, size, False, shuffle=False)
+        ends = np.cumsum(texts.lengths)
+        places = drawn + (texts.stops - ends)[np.searchsorted(ends, drawn, "right")]
+        yield np.bincount(texts.ids[places], minlength=len(texts.vocabulary))
+
+
+def _function_words(sides: Sides) -> tuple[dict[str, dict[str, float]], tuple[str, ...]]:
+    profiles, lacking = {}, []
+    for group in track(sides.groups, "Tagging function words"):
+        try:
+            profiles[group.name] = function_word_shares(group.texts)
+        except PocherkError:
+            lacking.append(group.name)
+    if not lacking:
+        return profiles, ()
+    whose = f" for {listed(lacking, 4)}" if profiles else ""
+    return profiles, (
+        f"No function-word profile{whose}: parts of speech are found for Russian only. For another "
+        "language, give tagged CoNLL-U files.",
+    )
+
+
+def function_word_shares(texts: Corpus) -> dict[str, float]:
+    """By the texts' own tags where they came with them, and else by the Russian dictionary."""
+    running = texts.running_text
+    tags: Counter[str] = Counter()
+    untagged = np.arange(len(texts))
+    if running and running.tags:
+        tags.update(dict(_counted(running.tags)))
+        untagged = np.flatnonzero(running.tags.lengths == 0)
+    if len(untagged):
+        words = words_of(texts).select(untagged)
+        if foreign := foreign_rows(words):
+            raise PocherkError(
+                "Parts of speech are found for Russian only, and this is not in it: "
+                f"{listed(texts.entries[untagged[row]].name for row in foreign)}. Supply tags: "
+                "pass a spaCy Doc from a pipeline with a tagger, or load a CoNLL-U file."
+            )
+        tags.update(russian_tag_counts(_counted(words)))
+    return profile(tags)
+
+
+def _counted(stream: Stream) -> Iterator[tuple[str, int]]:
+    counts = totals(stream)
+    used = np.flatnonzero(counts)
+    return zip(stream.vocabulary.take(used), counts[used].tolist(), strict=True)

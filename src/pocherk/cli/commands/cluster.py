@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from pocherk.analyses.clustering.plan import LINKAGES, METHODS, WHITENED, Plan
+from pocherk.analyses.clustering.plan import DECORRELATED, LINKAGES, METHODS, Plan
 from pocherk.cli.options import ColourBy, SampleOptions, UnitOptions, WordOptions
 from pocherk.cli.output import FigureOptions
 from pocherk.cli.preflight import refuse_too_many, warn_of_problems
@@ -51,7 +51,7 @@ def cluster(
     ] = None,
     variant: Annotated[
         str | None,
-        Option(metavar="NAME", help=f"The distance: {', '.join([WHITENED, *DELTA_VARIANTS])}."),
+        Option(metavar="NAME", help=f"The distance: {', '.join([DECORRELATED, *DELTA_VARIANTS])}."),
     ] = None,
     linkage: Annotated[
         str | None,
@@ -72,11 +72,11 @@ def cluster(
 ) -> None:
     """Which texts belong together: a tree, a consensus tree, a map or a network.
 
-    The default is Whitened Cosine Delta on 1,000 words (plain Cosine Delta for a frequency table),
+    The default is Decorrelated Cosine Delta on 1,000 words (Cosine Delta for a frequency table),
     and with --like-stylo Burrows's Delta on 100. Authors only colour the figure and score the
     groups. -o also writes a tree as .nwk, and a network as .csv or .gexf for Gephi.
     """
-    from pocherk.analyses.clustering.methods import require_room_for_clustering
+    from pocherk.analyses.clustering.cluster import require_room_for_clustering
     from pocherk.api.clustering import cluster as cluster_texts
 
     linkage = {name.lower(): name for name in LINKAGES}.get(str(linkage).lower(), linkage)

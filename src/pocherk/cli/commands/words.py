@@ -17,7 +17,7 @@ def words(
 
     -o also takes .txt.
     """
-    from pocherk.analyses.unit_list import UnitList
+    from pocherk.analyses.word_tables import UnitList
     from pocherk.present.terminal import printable
 
     result = UnitList(reading.load(file, keep_text=False))

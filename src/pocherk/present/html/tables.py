@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import astuple
 
 from pocherk.analyses.attribution import Attribution, Verdict
-from pocherk.analyses.contrast.author_markers import AuthorMarkers
+from pocherk.analyses.contrast.zeta import AuthorMarkers
 from pocherk.analyses.distances import Neighbours
 from pocherk.analyses.evaluation import Evaluation
 from pocherk.analyses.report import Report

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.transforms import offset_copy
 
-from pocherk.analyses.clustering.tree import Tree
+from pocherk.analyses.clustering.trees import Tree
 from pocherk.core.arrays import Floats
 from pocherk.present.plots.clustered import Shown
 from pocherk.present.plots.colours import names_tell

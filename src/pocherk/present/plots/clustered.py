@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from pocherk.analyses.clustering.result import Clustering
+from pocherk.analyses.clustering.groups import Clustering
 from pocherk.present.plots.colours import Palette, coloured
 from pocherk.present.plots.frame import caption
 from pocherk.present.plots.lettering import short_names

@@ -3,7 +3,7 @@
 from matplotlib.axes import Axes
 from matplotlib.transforms import offset_copy
 
-from pocherk.analyses.clustering.consensus import MAJORITY, Consensus
+from pocherk.analyses.clustering.trees import MAJORITY, Consensus
 from pocherk.core.errors import PocherkError
 from pocherk.present.plots.branches import MOST_NAMED, draw_branches, make_room
 from pocherk.present.plots.clustered import Shown

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from pocherk.analyses.clustering.dendrogram import Dendrogram
+from pocherk.analyses.clustering.trees import Dendrogram
 from pocherk.present.plots.branches import draw_branches, make_room
 from pocherk.present.plots.clustered import Shown
 from pocherk.present.plots.wording import say

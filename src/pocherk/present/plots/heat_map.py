@@ -9,7 +9,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.transforms import offset_copy
 
-from pocherk.analyses.clustering.linkage import link, tree_of
+from pocherk.analyses.clustering.trees import link, tree_of
 from pocherk.analyses.distances import Distances
 from pocherk.core.arrays import Floats
 from pocherk.core.errors import ParameterError, require_choice

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from pocherk.analyses.clustering.network import Network
+from pocherk.analyses.clustering.maps import Network
 from pocherk.present.plots.clustered import Shown
 from pocherk.present.plots.points import draw_points
 from pocherk.present.plots.wording import say

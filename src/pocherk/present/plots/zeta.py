@@ -7,9 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from pocherk.analyses.contrast.contrast import Contrast
-from pocherk.analyses.contrast.placing import QUESTIONED
-from pocherk.analyses.contrast.significance import LEVEL
+from pocherk.analyses.contrast.markers import LEVEL
+from pocherk.analyses.contrast.zeta import QUESTIONED, Contrast
 from pocherk.core.errors import require_choice
 from pocherk.core.result import legible
 from pocherk.measures.zeta import ZETA_VARIANTS

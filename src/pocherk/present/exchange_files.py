@@ -1,11 +1,15 @@
-"""Trees and networks in the formats that other programs read."""
+"""Results in the formats of other programs: Newick trees, Gephi's GEXF and stylo's tables."""
+
+from collections.abc import Iterable, Iterator
 
 from lxml import etree
 from lxml.builder import ElementMaker  # type: ignore[import-not-found]
 
-from pocherk.analyses.clustering.consensus import Consensus
-from pocherk.analyses.clustering.dendrogram import Dendrogram
-from pocherk.analyses.clustering.network import Network
+from pocherk.analyses.clustering.maps import Network
+from pocherk.analyses.clustering.trees import Consensus, Dendrogram
+from pocherk.analyses.distances import Distances
+from pocherk.analyses.word_tables import UnitList, WordTable
+from pocherk.core.arrays import Floats
 from pocherk.present.terminal import printable
 
 _GEXF = "http://www.gexf.net/1.2draft"
@@ -39,3 +43,28 @@ def gexf(result: Network) -> str:
     parts = tag.attributes({"class": "node"}, *columns), tag.nodes(*nodes), tag.edges(*edges)
     root = tag.gexf(tag.graph(*parts, defaultedgetype="undirected"), version="1.2")
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True).decode()
+
+
+def frequency_table(result: WordTable) -> Iterator[str]:
+    """Words in rows and texts in columns; frequencies as percentages."""
+    values = result.values.T if result.is_standardised else 100 * result.values.T
+    return _quoted_table(result.table.words, result.table.names, values)
+
+
+def distance_table(result: Distances) -> Iterator[str]:
+    rows, columns = ([entry.name for entry in side] for side in (result.rows, result.columns))
+    return _quoted_table(rows, columns, result.values)
+
+
+def unit_lines(result: UnitList) -> Iterator[str]:
+    return result.lines()
+
+
+def _quoted_table(rows: Iterable[str], columns: Iterable[str], values: Floats) -> Iterator[str]:
+    yield " ".join(map(_quoted, columns)) + "\n"
+    for name, row in zip(rows, values, strict=True):
+        yield " ".join([_quoted(name), *map(repr, row.tolist())]) + "\n"
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '\\"') + '"'

@@ -1,10 +1,11 @@
-"""The frequencies or z-scores of the selected words, as a result."""
+"""What is counted, as results: the words' frequencies or z-scores, and each text's units."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from pocherk.core.arrays import Floats
-from pocherk.core.corpus import Countable, FrequencyTable
+from pocherk.core.corpus import Corpus, Countable, FrequencyTable
 from pocherk.core.errors import PocherkError, counted
 from pocherk.core.result import Result, Table, legible
 from pocherk.core.settings import recorded
@@ -12,6 +13,7 @@ from pocherk.features.frequencies import frequencies, z_scores
 from pocherk.features.selection import Selection
 
 _WORDS_ON_SCREEN, _TEXTS_ON_SCREEN = 8, 300
+_PIECE = 1 << 18
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -21,7 +23,7 @@ class WordTable(Result):
     """Shape (texts, words): the table's own values, or their z-scores."""
     settings: dict[str, Any]
 
-    formats: ClassVar = {".txt": "stylo_files:frequency_table"}
+    formats: ClassVar = {".txt": "exchange_files:frequency_table"}
 
     @property
     def is_standardised(self) -> bool:
@@ -57,3 +59,28 @@ def tabulate(source: Countable, selection: Selection, standardise: bool) -> Word
     values = z_scores(table.values, table.values) if standardise else table.values
     settings = recorded(table.settings, **selection.to_dict(), z_scores=standardise)
     return WordTable(table, values, settings)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class UnitList(Result):
+    corpus: Corpus
+
+    formats: ClassVar = {".txt": "exchange_files:unit_lines"}
+
+    def lines(self) -> Iterator[str]:
+        """Many lines at a time, each with one unit."""
+        for text in self.corpus.values():
+            for first in range(0, len(text), _PIECE):
+                yield "\n".join(text[first : first + _PIECE]) + "\n"
+
+    def to_dict(self) -> dict[str, Any]:
+        texts = {name: list(text) for name, text in self.corpus.items()}
+        return {"texts": texts, "settings": recorded(self.corpus.settings)}
+
+    def tables(self) -> list[Table]:
+        rows = ((name, unit) for name, text in self.corpus.items() for unit in text)
+        return [Table("Units", ("text", "unit"), rows)]
+
+    def screen(self) -> list[str | Table]:
+        rows = [(name, len(text)) for name, text in self.corpus.items()]
+        return [Table("", ("text", recorded(self.corpus.settings)["unit"]), rows)]
