@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pocherk
-from pocherk.analyses.checking.fingerprints import Fingerprints, shingles
 from pocherk.core.stream import Stream
+from pocherk.features.fingerprints import Fingerprints, shingles
 
 
 def prose(seed, length):

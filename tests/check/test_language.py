@@ -5,8 +5,8 @@ import pytest
 from check.languages import BULGARIAN, ENGLISH, FRENCH, RUSSIAN, UKRAINIAN
 
 import pocherk
-from pocherk.analyses.checking.language import LanguageProfile, stray_texts
 from pocherk.core.stream import Stream
+from pocherk.features.language import LanguageProfile, stray_texts
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

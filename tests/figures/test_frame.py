@@ -16,8 +16,7 @@ from matplotlib.text import Text
 import pocherk
 from pocherk.analyses.clustering.plan import METHODS
 from pocherk.present.drawing import write_figure
-from pocherk.present.plots.colours import Palette
-from pocherk.present.plots.lettering import short_names
+from pocherk.present.plots.style import Palette, short_names
 
 FIGURES = (*METHODS, "heat map")
 ODD_NAME = "Чехов_$\\frac{ <b>&_$"

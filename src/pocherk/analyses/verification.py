@@ -8,8 +8,6 @@ from typing import Any, ClassVar, Literal, NamedTuple, cast
 import numpy as np
 
 from pocherk.analyses.attribution import ONLY_WORK, ByText, Examiner, copy_sentence
-from pocherk.analyses.checking.fingerprints import Fingerprints
-from pocherk.analyses.checking.language import LanguageProfile
 from pocherk.core.arrays import Flags, Floats
 from pocherk.core.corpus import Corpus, Entry, RunningText
 from pocherk.core.errors import PocherkError, counted, listed
@@ -24,6 +22,8 @@ from pocherk.engine.questions import Copy, Question
 from pocherk.engine.ratios import FEWEST_WORKS, Basis, Scale, standing
 from pocherk.engine.reference import Reference
 from pocherk.engine.trials import Model, Trial
+from pocherk.features.fingerprints import Fingerprints
+from pocherk.features.language import LanguageProfile
 from pocherk.features.style.chance import Vectors
 from pocherk.features.units import derive_units, words_of
 from pocherk.reading.folding import forms_of

@@ -27,7 +27,7 @@ from pocherk.engine.decision import FEWEST_WORDS, INCOMPARABLE
 from pocherk.engine.reference import MOST_CANDIDATES, word_settings
 from pocherk.features.units import words_of
 from pocherk.present.html.wording import Wording
-from pocherk.present.plots.wording import LANGUAGES
+from pocherk.present.wording import LANGUAGES
 
 _LONG_TEXT = 1000
 

@@ -56,7 +56,7 @@ class Result(ABC):
     view: ClassVar[str | None] = None
     """The 'module:function' of ``pocherk.present.views`` that words it for a reader."""
     figure: ClassVar[str | None] = None
-    """The module of ``pocherk.present.plots`` whose ``draw(result, ax, **options)`` draws it."""
+    """The module of ``pocherk.present.plots`` with its ``draw(result, ax, say, **options)``."""
     formats: ClassVar[Mapping[str, str]] = {}
     """Extensions of its own, each with the 'module:function' of ``pocherk.present`` that gives
     the file's text."""

@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pocherk.analyses.checking.fingerprints import Fingerprints, shingles
-from pocherk.analyses.checking.language import LanguageProfile
 from pocherk.core.arrays import Ints, span_positions
 from pocherk.core.corpus import Corpus, Text
 from pocherk.core.stream import Stream
@@ -16,6 +14,8 @@ from pocherk.engine.decision import FEWEST_WORDS, Reason
 from pocherk.engine.methods import Scorer
 from pocherk.engine.reference import Reference
 from pocherk.engine.trials import Model
+from pocherk.features.fingerprints import Fingerprints, shingles
+from pocherk.features.language import LanguageProfile
 from pocherk.features.units import words_of
 
 LEAST_SHARE = 0.1

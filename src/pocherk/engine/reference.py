@@ -5,13 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from pocherk.analyses.checking.copies import linked_groups
-from pocherk.analyses.checking.inspection import Inspection
 from pocherk.core.arrays import Flags, Floats, Ints, bounds_of
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import PocherkError, listed
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream
+from pocherk.features.inspection import Inspection, linked_groups
 from pocherk.features.windows import equal_parts, spaced_windows
 
 MOST_CANDIDATES = 1000

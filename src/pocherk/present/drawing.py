@@ -27,7 +27,7 @@ from pocherk.core.errors import (
 from pocherk.core.result import Result
 from pocherk.present.plots.frame import OWN_FIGURE
 from pocherk.present.plots.style import style
-from pocherk.present.plots.wording import LANGUAGES
+from pocherk.present.wording import Wording, wording_in
 
 # Without its date, a file is the same on every run.
 _FORMATS: dict[str, dict[str, Any]] = {
@@ -87,15 +87,15 @@ def _plot_of(result: Result, options: dict[str, Any]) -> Callable[[Axes], Axes]:
     if result.figure is None:
         raise PocherkError(f"{type(result).__name__} has no figure. Save it as a table.")
     function = import_module(f"pocherk.present.plots.{result.figure}").draw
-    language = options.get("language", "en")
-    require_choice("language", language, LANGUAGES)
+    say = wording_in(options.get("language", "en"))
     options = {name.replace("color_by", "colour_by"): value for name, value in options.items()}
-    parameters = list(inspect.signature(function).parameters.values())[2:]
-    if all(parameter.kind != parameter.VAR_KEYWORD for parameter in parameters):
-        names = [parameter.name for parameter in parameters]
-        if unknown := [name for name in options if name not in (*names, *_EVERY_FIGURE_TAKES)]:
-            raise ParameterError(f"This figure takes {listed(names)}; not {listed(unknown)}.")
-        options = {name: value for name, value in options.items() if name in names}
+    parameters = list(inspect.signature(function).parameters.values())[3:]
+    names = [parameter.name for parameter in parameters]
+    if unknown := [name for name in options if name not in (*names, *_EVERY_FIGURE_TAKES)]:
+        raise ParameterError(
+            f"This figure takes {listed(['language', *names])}; not {listed(unknown)}."
+        )
+    options = {name: value for name, value in options.items() if name in names}
 
     def plot(ax: Axes) -> Axes:
         # The user's axes made their first ticks before the style was in force.
@@ -104,23 +104,22 @@ def _plot_of(result: Result, options: dict[str, Any]) -> Callable[[Axes], Axes]:
         for text in ax.findobj(Text):
             if not text.get_text():
                 text.set(parse_math=False, usetex=False)
-        function(result, ax, **options)
-        if language == "ru":
-            _use_decimal_commas(ax)
+        function(result, ax, say, **options)
+        for axis in ax.findobj(Axis):
+            if type(axis.get_major_formatter()) is ScalarFormatter:
+                axis.set_major_formatter(_LocalDecimals(say))
         return ax
 
     return plot
 
 
-class _DecimalCommas(ScalarFormatter):
+class _LocalDecimals(ScalarFormatter):
+    def __init__(self, say: Wording) -> None:
+        super().__init__()
+        self._mark = say.number(0, 1).strip("0")
+
     def __call__(self, x: float, pos: int | None = None) -> str:
-        return super().__call__(x, pos).replace(".", ",")
-
-
-def _use_decimal_commas(ax: Axes) -> None:
-    for axis in ax.findobj(Axis):
-        if type(axis.get_major_formatter()) is ScalarFormatter:
-            axis.set_major_formatter(_DecimalCommas())
+        return super().__call__(x, pos).replace(".", self._mark)
 
 
 @contextmanager

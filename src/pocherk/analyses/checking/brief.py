@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from pocherk.analyses.checking.findings import Finding
-from pocherk.analyses.checking.inspection import Inspection
 from pocherk.analyses.checking.kinds import CHECKS
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import listed
+from pocherk.features.inspection import Inspection
 
 FOR_CONTRAST = ("duplicate", "overlap", "language", "old-spelling")
 FOR_DISTANCES = (*FOR_CONTRAST, "short")

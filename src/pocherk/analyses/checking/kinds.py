@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pocherk.analyses.checking import author_checks, text_checks
 from pocherk.analyses.checking.findings import Finding
-from pocherk.analyses.checking.inspection import Inspection
+from pocherk.features.inspection import Inspection
 
 
 class Check(NamedTuple):

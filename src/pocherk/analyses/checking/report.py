@@ -5,12 +5,12 @@ from itertools import groupby
 from typing import Any
 
 from pocherk.analyses.checking.findings import Finding
-from pocherk.analyses.checking.inspection import Inspection
 from pocherk.analyses.checking.kinds import CHECKS
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import counted
 from pocherk.core.result import Result, Table
 from pocherk.core.settings import Settings, recorded
+from pocherk.features.inspection import Inspection
 
 _MOST_SHOWN = 5
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pocherk.analyses.checking.copies import linked_groups, repeated_shares
 from pocherk.analyses.checking.findings import Finding, Overlap
-from pocherk.analyses.checking.inspection import Inspection
-from pocherk.analyses.checking.language import stray_texts
+from pocherk.analyses.checking.inspection import authors_of, finding, names_of
 from pocherk.core.errors import counted, listed
+from pocherk.features.inspection import Inspection, linked_groups, repeated_shares
+from pocherk.features.language import stray_texts
 
 SHORTEST_WORDS = 500
 _PAIRS_NAMED = 4
@@ -17,10 +17,11 @@ _PAIRS_NAMED = 4
 
 def duplicates(texts: Inspection) -> Iterator[Finding]:
     for rows in texts.duplicates:
-        yield texts.finding(
+        yield finding(
+            texts,
             "duplicate",
             rows,
-            f"The same words: {texts.listed(rows)}.{_under_names(texts, rows)}",
+            f"The same words: {names_of(texts, rows)}.{_under_names(texts, rows)}",
             "Keep one: a copy counts twice, and is always its twin's nearest neighbour.",
             words=int(texts.words.stops[rows[0]] - texts.words.starts[rows[0]]),
         )
@@ -39,7 +40,8 @@ def overlaps(texts: Inspection) -> Iterator[Finding]:
             Overlap(texts.names[row], texts.names[holder], share, round(share * lengths[row]))
             for row, holder, share in group
         )
-        yield texts.finding(
+        yield finding(
+            texts,
             "overlap",
             rows,
             f"{_holdings(pairs)}.{_under_names(texts, rows)}",
@@ -53,7 +55,8 @@ def overlaps(texts: Inspection) -> Iterator[Finding]:
 def repetitions(texts: Inspection) -> Iterator[Finding]:
     shares = repeated_shares(*texts.prints)
     for row in np.flatnonzero(shares).tolist():
-        yield texts.finding(
+        yield finding(
+            texts,
             "repetition",
             [row],
             f"{shares[row]:.0%} of {texts.names[row]} repeats an earlier part of it.",
@@ -64,10 +67,11 @@ def repetitions(texts: Inspection) -> Iterator[Finding]:
 
 def languages(texts: Inspection) -> Iterator[Finding]:
     if rows := np.flatnonzero(stray_texts(texts.words)).tolist():
-        yield texts.finding(
+        yield finding(
+            texts,
             "language",
             rows,
-            f"Not in the language of the other texts: {texts.listed(rows)}.",
+            f"Not in the language of the other texts: {names_of(texts, rows)}.",
             "Distances to such a text measure language, not style. Remove it or, if "
             "`pocherk words FILE` shows it garbled, save it again as UTF-8.",
         )
@@ -78,7 +82,8 @@ def short_texts(texts: Inspection) -> Iterator[Finding]:
     order = np.argsort(lengths, kind="stable")
     if rows := order[lengths[order] < SHORTEST_WORDS].tolist():
         sizes = listed(f"{texts.names[row]} ({lengths[row]})" for row in rows)
-        yield texts.finding(
+        yield finding(
+            texts,
             "short",
             rows,
             f"{counted(len(rows), 'text')} of under {SHORTEST_WORDS} words: {sizes}.",
@@ -93,10 +98,11 @@ def old_spellings(texts: Inspection) -> Iterator[Finding]:
     settings = texts.corpus.settings
     folded = settings is not None and settings.fold
     if rows := [row for row, entry in enumerate(texts.corpus.entries) if entry.old_spelling]:
-        yield texts.finding(
+        yield finding(
+            texts,
             "old-spelling",
             rows,
-            f"{counted(len(rows), 'text')} in pre-1918 spelling: {texts.listed(rows)}.",
+            f"{counted(len(rows), 'text')} in pre-1918 spelling: {names_of(texts, rows)}.",
             "The spelling is made modern in reading, but an old edition may differ in punctuation "
             "and wording too: prefer a modern one if there is one."
             if folded
@@ -116,5 +122,5 @@ def _holdings(pairs: tuple[Overlap, ...]) -> str:
 
 
 def _under_names(texts: Inspection, rows: list[int]) -> str:
-    authors = texts.authors(rows)
+    authors = authors_of(texts, rows)
     return f" Their authors differ: {listed(authors, 4)}." if len(authors) > 1 else ""

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pocherk.analyses.checking.copies import linked_groups
-from pocherk.analyses.checking.inspection import Inspection
 from pocherk.core.arrays import Ints
 from pocherk.core.corpus import Corpus, Entry
 from pocherk.core.errors import PocherkError, listed
 from pocherk.core.stream import Stream, join_streams
+from pocherk.features.inspection import Inspection, linked_groups
 from pocherk.features.joining import entries_apart
 from pocherk.features.units import words_of
 

@@ -6,11 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pocherk.analyses.checking.language import LanguageProfile
-from pocherk.analyses.checking.word_sample import WordSample
 from pocherk.core.arrays import Flags, Ints, bounds_of, span_positions
 from pocherk.core.corpus import RunningText, Text
 from pocherk.core.stream import Stream
+from pocherk.features.language import LanguageProfile, WordSample
 
 # The full stop of an initial, or of a title such as 'Mr.', ends no sentence.
 _SENTENCE_END = re.compile(

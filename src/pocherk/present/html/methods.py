@@ -10,7 +10,8 @@ from pocherk.engine.methods.classic import DEFAULT_MFW
 from pocherk.engine.trials import FOLDS
 from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.present.html.wording import Wording, catalogue
-from pocherk.present.plots.wording import distance_title
+from pocherk.present.views.settings import distance_title
+from pocherk.present.wording import wording_in
 
 Step = tuple[str, dict[str, Any]]
 
@@ -89,7 +90,7 @@ def _method(settings: dict[str, Any], say: Wording) -> str:
     if settings["method"] != "delta":
         return say("settings.whitened")
     title = DELTA_VARIANTS[settings["variant"]].title
-    return distance_title(settings | {"distance": title}, say.language)
+    return distance_title(settings | {"distance": title}, wording_in(say.language))
 
 
 def _settings(report: Report, say: Wording) -> list[tuple[str, str]]:

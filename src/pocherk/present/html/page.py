@@ -17,7 +17,7 @@ from pocherk.present.html.grids import sort_key
 from pocherk.present.html.methods import methods
 from pocherk.present.html.problems import problems
 from pocherk.present.html.wording import Wording
-from pocherk.present.plots.colours import Palette
+from pocherk.present.plots.style import Palette
 from pocherk.present.terminal import printable
 
 _MOST_CASES = 300

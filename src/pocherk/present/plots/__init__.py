@@ -1,1 +1,1 @@
-"""One module for each figure, with ``draw(result, ax, **options)``, and the parts they share."""
+"""One module for each figure, with ``draw(result, ax, say, **options)``, and their shared parts."""

@@ -6,20 +6,26 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from pocherk.analyses.attribution import Attribution
-from pocherk.present.plots.colours import Palette
-from pocherk.present.plots.frame import PAGE_WIDTH
-from pocherk.present.plots.lettering import short_names
+from pocherk.present.plots.frame import (
+    PAGE_WIDTH,
+    Sheet,
+    chosen_text,
+    label_rows,
+    room_for,
+    write_beside,
+)
 from pocherk.present.plots.one_verdict import draw_verdict, label_scores
-from pocherk.present.plots.panels import Sheet, chosen_text, label_rows, room_for, write_beside
-from pocherk.present.plots.style import COLOURS, FAINT, GREY, INK
+from pocherk.present.plots.style import COLOURS, FAINT, GREY, INK, Palette, short_names
 from pocherk.present.plots.verdict_wording import OBSTACLES, describe_model, first_rows, outcome
-from pocherk.present.plots.wording import say
+from pocherk.present.plots.wording import say as say_in
+from pocherk.present.wording import Wording
 
 _ROW, _MOST_IN_KEY, _MOST_POINTS, _LEAST_PLOT = 0.19, 20, 30, 2.5
 
 
-def draw(result: Attribution, ax: Axes, *, language: str = "en", text: str | None = None) -> None:
+def draw(result: Attribution, ax: Axes, say: Wording, *, text: str | None = None) -> None:
     """``text`` names the one text to draw with its evidence, as a result of one text is drawn."""
+    language = say.language
     palette = Palette.of(it.author for it in result[0].candidates)
     if text is not None or len(result) == 1:
         verdict = result[chosen_text([it.text for it in result], text)]
@@ -33,7 +39,7 @@ def draw(result: Attribution, ax: Axes, *, language: str = "en", text: str | Non
     firsts = {it.candidates[0].author for it in scored.values()}
     shown = [it for it in palette.looks if it in firsts or len(palette.looks) <= len(COLOURS)]
     key = replace(palette, key=tuple(shown) if len(shown) <= _MOST_IN_KEY else ())
-    explanation = say(
+    explanation = say_in(
         language,
         "A point for each candidate; the nearest is rightmost. In brackets, the probability if "
         "one of the candidates is the author",

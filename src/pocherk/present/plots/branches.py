@@ -11,10 +11,8 @@ from matplotlib.transforms import offset_copy
 from pocherk.analyses.clustering.trees import Tree
 from pocherk.core.arrays import Floats
 from pocherk.present.plots.clustered import Shown
-from pocherk.present.plots.colours import names_tell
 from pocherk.present.plots.frame import PAGE_WIDTH, POINTS, fit, settle, size_of, when_reshaped
-from pocherk.present.plots.lettering import text_width
-from pocherk.present.plots.style import INK, TEXT_SIZE
+from pocherk.present.plots.style import INK, TEXT_SIZE, names_tell, text_width
 
 MOST_NAMED = 1000
 _BEFORE_NAME = 10

@@ -7,10 +7,12 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from pocherk.analyses.clustering.groups import Clustering
-from pocherk.present.plots.colours import Palette, coloured
 from pocherk.present.plots.frame import caption
-from pocherk.present.plots.lettering import short_names
-from pocherk.present.plots.wording import describe, number, say
+from pocherk.present.plots.style import Palette, coloured, short_names
+from pocherk.present.plots.wording import number
+from pocherk.present.plots.wording import say as say_in
+from pocherk.present.views.settings import describe
+from pocherk.present.wording import wording_in
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Shown:
             names = [f"{name} [{group}]" for name, group in zip(names, groups, strict=True)]
         if groups and (colour_by == "group" or no_authors):
             labels: list[str | None] = [f"[{group}]" for group in groups]
-            title = say(language, "group", "группа")
+            title = say_in(language, "group", "группа")
             return cls(result, names, labels, Palette.of(labels), title, language)
         return cls(result, names, *coloured(result.entries, colour_by), colour_by, language)
 
@@ -54,21 +56,24 @@ class Shown:
 
     def legend(self, ax: Axes, **place: Any) -> None:
         title = None if self.column == "author" else self.column
-        self.palette.legend(ax, self.language, title, **place)
+        self.palette.legend(ax, wording_in(self.language), title, **place)
 
     def caption(self, ax: Axes, *sentences: str) -> None:
-        caption(ax, describe(self.result.settings, self.language, *sentences, self._groups()))
+        caption(
+            ax,
+            describe(self.result.settings, wording_in(self.language), *sentences, self._groups()),
+        )
 
     def _groups(self) -> str:
         if not self.result.groups:
             return ""
         k, ari = self.result.settings["groups"], self.result.ari
-        text = say(
+        text = say_in(
             self.language, f"In brackets: one of {k} groups", f"В скобках — группа, всего {k}"
         )
         if ari is None:
             return text
-        index = say(
+        index = say_in(
             self.language,
             "adjusted Rand index against the authors",
             "скорректированный индекс Рэнда относительно авторов",

@@ -11,13 +11,21 @@ from pocherk.analyses.contrast.comparison import Comparison
 from pocherk.core.errors import PocherkError, require_choice
 from pocherk.core.result import legible
 from pocherk.measures.profiles import FUNCTION_UD_POS
-from pocherk.present.plots.colours import Palette
-from pocherk.present.plots.frame import PAGE_WIDTH
-from pocherk.present.plots.lettering import short_names
+from pocherk.present.plots.frame import PAGE_WIDTH, Sheet, label_rows, room_for
 from pocherk.present.plots.opposed_bars import opposed_bars, tick_text
-from pocherk.present.plots.panels import Sheet, label_rows, room_for
-from pocherk.present.plots.style import COLOURS, FAINT, GREY, SMALL_SIZE, TEXT_SIZE
-from pocherk.present.plots.wording import describe, number, say
+from pocherk.present.plots.style import (
+    COLOURS,
+    FAINT,
+    GREY,
+    SMALL_SIZE,
+    TEXT_SIZE,
+    Palette,
+    short_names,
+)
+from pocherk.present.plots.wording import number
+from pocherk.present.plots.wording import say as say_in
+from pocherk.present.views.settings import describe
+from pocherk.present.wording import Wording, wording_in
 
 _TAGS = (
     ("adpositions", "предлоги"),
@@ -41,7 +49,8 @@ class _Panel(NamedTuple):
     sentence: str = ""
 
 
-def draw(result: Comparison, ax: Axes, *, language: str = "en", kind: str = "all") -> None:
+def draw(result: Comparison, ax: Axes, say: Wording, *, kind: str = "all") -> None:
+    language = say.language
     makers = {
         "chi-square": _terms if len(result.sides) == 2 else _matrix,
         "lengths": _curves,
@@ -54,7 +63,7 @@ def draw(result: Comparison, ax: Axes, *, language: str = "en", kind: str = "all
         del makers["function-words"]
     panels = [make(result, language) for name, make in makers.items() if kind in ("all", name)]
     settings = result.settings | ({} if kind in ("all", "chi-square") else {"features": None})
-    caption = describe(settings, language, *(panel.sentence for panel in panels))
+    caption = describe(settings, wording_in(language), *(panel.sentence for panel in panels))
     sheet = Sheet.of(ax, sum(_HEADING + panel.height for panel in panels) + 0.05, caption)
     top = 0.05
     for panel in panels:
@@ -80,11 +89,11 @@ def _terms(result: Comparison, language: str) -> _Panel:
             ax, [legible(it.word) for it in terms], values, pair[:2], language, colours=colours
         )
         ax.xaxis.set_major_formatter(lambda it, _: tick_text(abs(it), language))
-        ax.set_xlabel(say(language, "The word's part of chi-square", "Вклад слова в хи-квадрат"))
+        ax.set_xlabel(say_in(language, "The word's part of chi-square", "Вклад слова в хи-квадрат"))
 
-    title = say(language, "Chi-square: ", "Хи-квадрат: ") + number(pair.chi_square, language, 1)
+    title = say_in(language, "Chi-square: ", "Хи-квадрат: ") + number(pair.chi_square, language, 1)
     a, b = (number(side.size, language) for side in result.sides)
-    sizes = say(language, f"Sizes: {a} and {b}", f"Объёмы: {a} и {b}")
+    sizes = say_in(language, f"Sizes: {a} and {b}", f"Объёмы: {a} и {b}")
     return _Panel(title, height + 0.12 + _LOWER_AXIS, paint, sizes)
 
 
@@ -123,12 +132,12 @@ def _matrix(result: Comparison, language: str) -> _Panel:
             ax.text(b, a, text, ha="center", va="center_baseline", size=size, color=colour)
 
     drawn, seed = number(result.settings["equal_size"], language), result.settings["seed"]
-    sentence = say(
+    sentence = say_in(
         language,
         f"Chi-square is on {drawn} {result.settings['unit']} drawn from each side, seed {seed}",
         f"Хи-квадрат по случайным выборкам объёмом {drawn} из каждой стороны, зерно {seed}",
     )
-    title = say(language, "Chi-square at equal sizes", "Хи-квадрат при равных объёмах")
+    title = say_in(language, "Chi-square at equal sizes", "Хи-квадрат при равных объёмах")
     return _Panel(title, height + np.sin(np.radians(turn)) * room + 0.1, paint, sentence)
 
 
@@ -137,7 +146,7 @@ def _curves(result: Comparison, language: str) -> _Panel:
     are_few = len(curves) <= len(COLOURS)
     common = (n for curve in curves.values() for n, share in curve.items() if share >= _SHOWN_SHARE)
     lengths = range(1, max(common, default=1) + 2)
-    key = palette.names(language) if len(curves) <= _MOST_IN_KEY else []
+    key = palette.names(wording_in(language)) if len(curves) <= _MOST_IN_KEY else []
     room = -(-len(key) // _KEY_ROWS) * (room_for(key) + 0.2)
 
     def paint(sheet: Sheet, top: float) -> None:
@@ -150,15 +159,15 @@ def _curves(result: Comparison, language: str) -> _Panel:
         ax.set_xticks(lengths[:: len(lengths) // 22 + 1])
         ax.set_ylim(bottom=0)
         ax.yaxis.set_major_formatter(lambda it, _: tick_text(it, language))
-        ax.set_xlabel(say(language, "Letters in a word", "Букв в слове"))
-        ax.set_ylabel(say(language, "% of words", "% слов"))
+        ax.set_xlabel(say_in(language, "Letters in a word", "Букв в слове"))
+        ax.set_ylabel(say_in(language, "% of words", "% слов"))
         if key:
-            palette.legend(ax, language, rows=_KEY_ROWS)
+            palette.legend(ax, wording_in(language), rows=_KEY_ROWS)
 
-    title = say(language, "Mendenhall curves", "Кривые Менденхолла")
+    title = say_in(language, "Mendenhall curves", "Кривые Менденхолла")
     if len(result.pairs) == 1:
         distance = number(result.pairs[0].mendenhall_distance, language, 3)
-        title += say(language, f": distance {distance}", f": расстояние {distance}")
+        title += say_in(language, f": distance {distance}", f": расстояние {distance}")
     return _Panel(title, height + _LOWER_AXIS, paint)
 
 
@@ -180,7 +189,7 @@ def _profiles(result: Comparison, language: str) -> _Panel:
             ax.xaxis.set_major_formatter(lambda it, _: tick_text(it, language))
             ax.grid(axis="x", color=FAINT, linewidth=0.4)
             ax.set_axisbelow(True)
-            ax.set_title(say(language, *words), size=SMALL_SIZE, pad=3)
+            ax.set_title(say_in(language, *words), size=SMALL_SIZE, pad=3)
 
-    title = say(language, "Function words, % of all words", "Служебные слова, % всех слов")
+    title = say_in(language, "Function words, % of all words", "Служебные слова, % всех слов")
     return _Panel(title, height + 0.55, paint)

@@ -8,14 +8,14 @@ from pocherk.core.errors import PocherkError
 from pocherk.present.plots.branches import MOST_NAMED, draw_branches, make_room
 from pocherk.present.plots.clustered import Shown
 from pocherk.present.plots.style import INK
-from pocherk.present.plots.wording import say
+from pocherk.present.plots.wording import say as say_in
+from pocherk.present.wording import Wording
 
 _LEVEL_WIDTH = 17
 
 
-def draw(
-    result: Consensus, ax: Axes, *, colour_by: str | None = "author", language: str = "en"
-) -> None:
+def draw(result: Consensus, ax: Axes, say: Wording, *, colour_by: str | None = "author") -> None:
+    language = say.language
     tree, shown = result.tree, Shown.of(result, colour_by, language)
     if tree.leaves > MOST_NAMED:
         raise PocherkError(
@@ -40,10 +40,10 @@ def draw(
 def _method(result: Consensus, language: str) -> str:
     trees, linkage = len(result.settings["sizes"]), result.settings["linkage"]
     strength = result.settings["strength"]
-    least = say(language, f"at least {strength:.0%}", f"не менее чем в {strength:.0%}")
+    least = say_in(language, f"at least {strength:.0%}", f"не менее чем в {strength:.0%}")
     if strength == MAJORITY:
-        least = say(language, "more than half", "более чем в половине")
-    return say(
+        least = say_in(language, "more than half", "более чем в половине")
+    return say_in(
         language,
         f"Unrooted consensus of {trees} {linkage} trees, one for each size of the word list. It "
         f"has the branches found in {least} of them; numbers give the percentage, and lengths "

@@ -11,11 +11,21 @@ from matplotlib.ticker import PercentFormatter
 from pocherk.analyses.evaluation import Evaluation
 from pocherk.core.errors import require_choice
 from pocherk.present.plots import frame
-from pocherk.present.plots.lettering import short_names, wrapped
-from pocherk.present.plots.panels import Sheet, room_for
-from pocherk.present.plots.style import COLOURS, FAINT, GREY, INK, SMALL_SIZE, TEXT_SIZE
+from pocherk.present.plots.frame import Sheet, room_for
+from pocherk.present.plots.style import (
+    COLOURS,
+    FAINT,
+    GREY,
+    INK,
+    SMALL_SIZE,
+    TEXT_SIZE,
+    short_names,
+    wrapped,
+)
 from pocherk.present.plots.verdict_wording import describe_model
-from pocherk.present.plots.wording import number, say
+from pocherk.present.plots.wording import number
+from pocherk.present.plots.wording import say as say_in
+from pocherk.present.wording import Wording
 
 _MOST_AUTHORS, _LONGEST_NAME = 30, 22
 _LARGEST_CELL, _LARGEST_MATRIX = 0.36, 4.8
@@ -38,8 +48,9 @@ _CURVES: list[tuple[str, tuple[str, str], dict[str, Any], float]] = [
 ]
 
 
-def draw(result: Evaluation, ax: Axes, *, language: str = "en", panel: str | None = None) -> None:
+def draw(result: Evaluation, ax: Axes, say: Wording, *, panel: str | None = None) -> None:
     """``panel`` draws one of 'lengths', 'calibration' and 'confusion' alone."""
+    language = say.language
     if panel is not None:
         require_choice("panel", panel, _PANELS)
     caption = _caption(result, language, panel)
@@ -66,7 +77,7 @@ def draw(result: Evaluation, ax: Axes, *, language: str = "en", panel: str | Non
 
 
 def _lengths(result: Evaluation, ax: Axes, language: str) -> None:
-    ax.set_title(say(language, "By length of text", "По длине текста"))
+    ax.set_title(say_in(language, "By length of text", "По длине текста"))
     if not any(it.accuracy for it in result.by_length):
         _unmeasured(ax, language)
         return
@@ -75,16 +86,16 @@ def _lengths(result: Evaluation, ax: Axes, language: str) -> None:
         if found:
             words, value, low, high = np.array(found).T
             ax.vlines(words * shift, low, high, color=look["color"], lw=0.7, alpha=0.7)
-            label = say(language, *labels)
+            label = say_in(language, *labels)
             ax.plot(words * shift, value, markersize=3.5, label=label, clip_on=False, **look)
     if any(it.false_accept for it in result.by_length) and not result.settings["closed_set"]:
-        aim = say(language, "aim", "цель")
+        aim = say_in(language, "aim", "цель")
         ax.axhline(result.settings["false_accept"], color=GREY, lw=0.6, ls="--", label=aim)
     lengths = [it.words for it in result.by_length]
     ax.set_xscale("log")
     ax.set_xticks(lengths, [number(words, language) for words in lengths])
     ax.minorticks_off()
-    ax.set(xlabel=say(language, "Words", "Слов"), ylim=(0, 1))
+    ax.set(xlabel=say_in(language, "Words", "Слов"), ylim=(0, 1))
     ax.set_xlim(lengths[0] / 1.2, lengths[-1] * 1.2)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     spacing: dict[str, Any] = {"columnspacing": 0.7, "handlelength": 1.2, "handletextpad": 0.4}
@@ -92,7 +103,7 @@ def _lengths(result: Evaluation, ax: Axes, language: str) -> None:
 
 
 def _calibration(result: Evaluation, ax: Axes, language: str) -> None:
-    ax.set_title(say(language, "Calibration", "Калибровка"))
+    ax.set_title(say_in(language, "Calibration", "Калибровка"))
     if result.main.calibration_error is None:
         _unmeasured(ax, language)
         return
@@ -103,20 +114,22 @@ def _calibration(result: Evaluation, ax: Axes, language: str) -> None:
     ax.text(
         0.98,
         0.04,
-        say(language, f"mean gap {error}", f"расхождение {error}"),
+        say_in(language, f"mean gap {error}", f"расхождение {error}"),
         ha="right",
         size=SMALL_SIZE,
     )
     ticks = [0, 0.25, 0.5, 0.75, 1]
     ax.set(xlim=(0, 1), ylim=(0, 1), xticks=ticks, yticks=ticks)
-    ax.set_xlabel(say(language, "First candidate's probability", "Вероятность первого кандидата"))
-    ax.set_ylabel(say(language, "How often right", "Доля верных"), labelpad=1)
+    ax.set_xlabel(
+        say_in(language, "First candidate's probability", "Вероятность первого кандидата")
+    )
+    ax.set_ylabel(say_in(language, "How often right", "Доля верных"), labelpad=1)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def _confusion(result: Evaluation, ax: Axes, language: str) -> None:
-    title = say(language, "Confusion, % of passages", "Матрица ошибок, %")
+    title = say_in(language, "Confusion, % of passages", "Матрица ошибок, %")
     ax.set_title(title)
     rows, columns, shares = _matrix(result, language)
     if not rows:
@@ -137,8 +150,8 @@ def _confusion(result: Evaluation, ax: Axes, language: str) -> None:
     ax.set_xticks(range(len(columns)), columns, rotation=90)
     ax.set_yticks(range(len(rows)), rows)
     ax.set_ylim(len(rows) - 0.5, -0.5)
-    ax.set_xlabel(say(language, "First candidate", "Первый кандидат"))
-    ax.set_ylabel(say(language, "Author", "Автор"))
+    ax.set_xlabel(say_in(language, "First candidate", "Первый кандидат"))
+    ax.set_ylabel(say_in(language, "Author", "Автор"))
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
 
@@ -153,12 +166,12 @@ def _matrix(result: Evaluation, language: str) -> tuple[list[str], list[str], An
         authors = [authors[row] for row in hardest]
         shown = np.isin(candidates, authors)
         shares = np.column_stack([shares[hardest][:, shown], shares[hardest] @ ~shown])
-        candidates = [*authors, say(language, "(the others)", "(остальные)")]
+        candidates = [*authors, say_in(language, "(the others)", "(остальные)")]
     return short_names(authors, _LONGEST_NAME), short_names(candidates, _LONGEST_NAME), shares
 
 
 def _unmeasured(ax: Axes, language: str) -> None:
-    why = say(
+    why = say_in(
         language,
         "Too few works can be held out to measure this.",
         "Для этой оценки слишком мало произведений, которые можно отложить.",
@@ -175,16 +188,16 @@ def _caption(result: Evaluation, language: str, panel: str | None) -> str:
     if found.accuracy and panel in (None, "lengths"):
         english = f"Bars are 95% intervals over works, or over authors for outsiders (seed {seed})"
         russian = f"Отрезки: 95%-е интервалы по произведениям, для чужих по авторам (зерно {seed})"
-        parts.append(say(language, english, russian))
+        parts.append(say_in(language, english, russian))
     if found.accuracy and panel != "lengths":
         english = f"{passages} passages of about {words} words from {works} held-out works"
         russian = f"отрывков {passages}, слов в каждом около {words}; произведений {works}"
-        which = say(language, "Calibration and confusion are for", "Калибровка и матрица:")
-        lead = say(language, "On", "Всего") if panel else which
-        parts.append(f"{lead} {say(language, english, russian)}")
+        which = say_in(language, "Calibration and confusion are for", "Калибровка и матрица:")
+        lead = say_in(language, "On", "Всего") if panel else which
+        parts.append(f"{lead} {say_in(language, english, russian)}")
     if len(result.confusion.candidates) > _MOST_AUTHORS and panel in (None, "confusion"):
         hardest = "The matrix has the hardest authors", "В матрице самые трудные авторы"
-        parts.append(say(language, *hardest))
+        parts.append(say_in(language, *hardest))
     return describe_model(result.settings, language, *parts)
 
 

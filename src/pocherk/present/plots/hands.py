@@ -13,12 +13,23 @@ from pocherk.analyses.segmentation.findings import Segment
 from pocherk.analyses.segmentation.marks import Marks
 from pocherk.analyses.segmentation.result import Segmentation
 from pocherk.present.plots import frame
-from pocherk.present.plots.colours import Palette
-from pocherk.present.plots.lettering import short_names, text_width
-from pocherk.present.plots.panels import Sheet, room_for
-from pocherk.present.plots.style import COLOURS, FAINT, GREY, INK, SMALL_SIZE, TEXT_SIZE
+from pocherk.present.plots.frame import Sheet, room_for
+from pocherk.present.plots.style import (
+    COLOURS,
+    FAINT,
+    GREY,
+    INK,
+    SMALL_SIZE,
+    TEXT_SIZE,
+    Palette,
+    short_names,
+    text_width,
+)
 from pocherk.present.plots.verdict_wording import LONGEST_NAME, describe_model, probability
-from pocherk.present.plots.wording import describe, number, say
+from pocherk.present.plots.wording import number
+from pocherk.present.plots.wording import say as say_in
+from pocherk.present.views.settings import describe
+from pocherk.present.wording import Wording, wording_in
 
 # Inches.
 _LEFT, _TITLE, _MARKS, _BAND, _GAP, _CURVES, _AXIS = 0.55, 0.3, 0.22, 0.4, 0.1, 2.1, 0.42
@@ -45,9 +56,8 @@ _OBSTACLES = {
 Key = list[tuple[Line2D | Patch, str]]
 
 
-def draw(
-    result: Segmentation, ax: Axes, *, language: str = "en", marks: Marks | None = None
-) -> None:
+def draw(result: Segmentation, ax: Axes, say: Wording, *, marks: Marks | None = None) -> None:
+    language = say.language
     result = result if marks is None else result.marked(marks)
     palette, top = Palette.of(result.candidates), _TITLE + _MARKS * bool(result.marks)
     sheet = Sheet.of(ax, top + _BAND + _GAP + _CURVES + _AXIS, _caption(result, language))
@@ -87,10 +97,10 @@ def _draw_segment(
         )
     elif result.candidates or result.obstacle:
         colour, *names = _NAMELESS[segment.verdict]
-        name = say(language, *names)
+        name = say_in(language, *names)
     else:
         colour = COLOURS[(segment.hand - 1) % len(COLOURS)]
-        name = say(language, f"style {segment.hand}", f"стиль {segment.hand}")
+        name = say_in(language, f"style {segment.hand}", f"стиль {segment.hand}")
     band.axvspan(segment.first_word, segment.first_word + segment.words, color=colour, linewidth=0)
     lines = [name]
     if segment.confidence is not None and segment.verdict != "undecided":
@@ -132,7 +142,7 @@ def _draw_curves(curves: Axes, result: Segmentation, palette: Palette, language:
     if result.curves.threshold is not None:
         curves.axhline(result.curves.threshold, **_THRESHOLD)
     if result.obstacle:
-        text = say(language, *_OBSTACLES[result.obstacle])
+        text = say_in(language, *_OBSTACLES[result.obstacle])
         curves.text(0.5, 0.5, text, color=GREY, ha="center", transform=curves.transAxes)
         curves.set_yticks([])
     curves.set_xlim(0, max(result.words, 1))
@@ -141,9 +151,9 @@ def _draw_curves(curves: Axes, result: Segmentation, palette: Palette, language:
     curves.yaxis.set_major_formatter(
         lambda value, _: number(value, language, 2).rstrip("0").rstrip(".,")
     )
-    curves.set_xlabel(say(language, "Words from the beginning", "Слов от начала"))
+    curves.set_xlabel(say_in(language, "Words from the beginning", "Слов от начала"))
     likeness, contrast = ("Likeness", "Сходство"), ("Contrast of style", "Перепад стиля")
-    curves.set_ylabel(say(language, *(likeness if result.candidates else contrast)))
+    curves.set_ylabel(say_in(language, *(likeness if result.candidates else contrast)))
 
 
 def _named(result: Segmentation) -> list[str]:
@@ -173,25 +183,25 @@ def _key(result: Segmentation, palette: Palette, language: str) -> Key:
         (Line2D([], [], **_look(it, named, palette)), names[at]) for at, it in enumerate(named)
     ]
     if named and len(named) < len(result.candidates):
-        key.append((Line2D([], [], color=FAINT), say(language, "the others", "остальные")))
+        key.append((Line2D([], [], color=FAINT), say_in(language, "the others", "остальные")))
     for verdict, (colour, english, russian) in _NAMELESS.items():
         if named and any(segment.verdict == verdict for segment in result.segments):
-            key.append((Patch(color=colour), say(language, english, russian)))
+            key.append((Patch(color=colour), say_in(language, english, russian)))
     if result.curves.threshold is not None:
         level = number(100 * result.settings["significance"], language, 1).rstrip("0").rstrip(".,")
         naming, chance = (
             ("enough for a name", "порог атрибуции"),
             (f"{level}% level", f"уровень {level}%"),
         )
-        key.append((Line2D([], [], **_THRESHOLD), say(language, *(naming if named else chance))))
+        key.append((Line2D([], [], **_THRESHOLD), say_in(language, *(naming if named else chance))))
     if result.boundaries:
-        key.append((Patch(**_INTERVAL), say(language, "95% interval", "95%-й интервал")))
+        key.append((Patch(**_INTERVAL), say_in(language, "95% interval", "95%-й интервал")))
     return key
 
 
 def _caption(result: Segmentation, language: str) -> str:
     if result.candidates:
-        band = say(
+        band = say_in(
             language,
             "The band gives each part's hand and its confidence. Likeness is a running mean, in "
             "standard deviations of one block; a stranger is near 0",
@@ -199,11 +209,11 @@ def _caption(result: Segmentation, language: str) -> str:
             "стандартных отклонениях одного блока; у постороннего автора оно около 0",
         )
         return describe_model(result.settings, language, band)
-    contrast = say(
+    contrast = say_in(
         language,
         "The contrast in common words and patterns between the text before and after each place, "
         "with no known texts. The level was measured on novels by one author",
         "Перепад в частых словах и конструкциях между текстом до и после каждого места, без "
         "образцов. Уровень значимости измерен на романах одного автора",
     )
-    return describe(result.settings | {"features": None}, language, contrast)
+    return describe(result.settings | {"features": None}, wording_in(language), contrast)

@@ -13,11 +13,20 @@ from pocherk.analyses.clustering.trees import link, tree_of
 from pocherk.analyses.distances import Distances
 from pocherk.core.arrays import Floats
 from pocherk.core.errors import ParameterError, require_choice
-from pocherk.present.plots.colours import Palette, coloured, names_tell, natural_order
 from pocherk.present.plots.frame import POINTS, caption, fit, own_figure, settle, size_of
-from pocherk.present.plots.lettering import short_names, text_width
-from pocherk.present.plots.style import SMALL_SIZE
-from pocherk.present.plots.wording import describe, distance_title, number, say
+from pocherk.present.plots.style import (
+    SMALL_SIZE,
+    Palette,
+    coloured,
+    names_tell,
+    natural_order,
+    short_names,
+    text_width,
+)
+from pocherk.present.plots.wording import number
+from pocherk.present.plots.wording import say as say_in
+from pocherk.present.views.settings import describe, distance_title
+from pocherk.present.wording import Wording, wording_in
 
 MOST_DRAWN = 2000
 _NAMED_BESIDE_GROUPS, _NAMED_ALONE, _LONGEST_NAME = 120, 400, 36
@@ -39,13 +48,14 @@ class _Side(NamedTuple):
 def draw(
     result: Distances,
     ax: Axes,
+    say: Wording,
     *,
     colour_by: str | None = "author",
     order: str = "colour",
     names: bool | None = None,
-    language: str = "en",
 ) -> None:
     """``order`` is 'colour' (then name), 'tree' (as in a ward.D dendrogram) or 'given'."""
+    language = say.language
     require_choice("order", order, ("colour", "tree", "given"))
     entries, split = (*result.rows, *result.columns), len(result.rows)
     labels, palette = coloured(entries, colour_by)
@@ -72,12 +82,16 @@ def draw(
             text.set_color(palette.ink(label))
     tall = min(110 / height, 1)
     bar = ax.inset_axes((1 + 8 / width, 1 - tall, 8 / width, tall))
-    ax.figure.colorbar(image, bar, label=distance_title(result.settings, language))
+    ax.figure.colorbar(image, bar, label=distance_title(result.settings, wording_in(language)))
     if has_legend:
         title = None if colour_by == "author" else colour_by
-        palette.legend(ax, language, title, _KEY_ROWS, bbox_to_anchor=(1 + _BAR / width, 1))
-    darker = say(language, "Darker cells are nearer texts", "Чем темнее клетка, тем ближе тексты")
-    caption(ax, describe(result.settings, language, darker))
+        palette.legend(
+            ax, wording_in(language), title, _KEY_ROWS, bbox_to_anchor=(1 + _BAR / width, 1)
+        )
+    darker = say_in(
+        language, "Darker cells are nearer texts", "Чем темнее клетка, тем ближе тексты"
+    )
+    caption(ax, describe(result.settings, wording_in(language), darker))
     width, height = settle(ax)
     if palette.looks:
         _mark_sides(ax, [rows.labels, columns.labels], palette)

@@ -9,8 +9,7 @@ from matplotlib.text import Annotation
 
 from pocherk.core.arrays import Floats
 from pocherk.present.plots.frame import POINTS, settle, size_of, when_reshaped
-from pocherk.present.plots.lettering import LONGEST_LABEL, short_names, text_width
-from pocherk.present.plots.style import INK, SMALL_SIZE
+from pocherk.present.plots.style import INK, LONGEST_LABEL, SMALL_SIZE, short_names, text_width
 
 _POINT_RADIUS = 2.8
 _REACHES = np.array([4.0, 7, 11, 16, 22, 29, 37, 46, 56, 68, 82, 98])

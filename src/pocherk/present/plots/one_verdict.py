@@ -7,10 +7,8 @@ from matplotlib.axes import Axes
 
 from pocherk.analyses.attribution import Verdict, checks_sentence
 from pocherk.engine.evidence import Clue, Evidence
-from pocherk.present.plots.colours import Palette
-from pocherk.present.plots.lettering import printable, short_names
-from pocherk.present.plots.panels import Sheet, label_rows, room_for, write_beside
-from pocherk.present.plots.style import FAINT, GREY, INK, TEXT_SIZE
+from pocherk.present.plots.frame import Sheet, label_rows, room_for, write_beside
+from pocherk.present.plots.style import FAINT, GREY, INK, TEXT_SIZE, Palette, printable, short_names
 from pocherk.present.plots.verdict_wording import (
     LONGEST_NAME,
     OBSTACLES,
@@ -18,7 +16,8 @@ from pocherk.present.plots.verdict_wording import (
     outcome,
     probability,
 )
-from pocherk.present.plots.wording import number, say
+from pocherk.present.plots.wording import number
+from pocherk.present.plots.wording import say as say_in
 
 _ROW, _CANDIDATES, _RATE_COLUMN = 0.18, 6, 0.78
 _RIGHT = 3 * _RATE_COLUMN + 0.15
@@ -49,7 +48,7 @@ def draw_verdict(
         if candidate.probability is not None:
             write_beside(panel, row, probability(candidate.probability, language))
     if candidates[0].probability is not None:
-        heading = say(language, "Probability, if one of them", "Вероятность, если один из них")
+        heading = say_in(language, "Probability, if one of them", "Вероятность, если один из них")
         write_beside(panel, -1, heading, color=GREY)
     label_rows(panel, names)
     panel.grid(axis="y", color="#EEEEEE", lw=0.6)
@@ -61,8 +60,8 @@ def draw_verdict(
 
 
 def label_scores(ax: Axes, settings: Mapping[str, Any], language: str) -> None:
-    delta = say(language, "Delta, with a minus sign", "Дельта со знаком минус")
-    likeness = say(language, "Likeness of style", "Сходство стиля")
+    delta = say_in(language, "Delta, with a minus sign", "Дельта со знаком минус")
+    likeness = say_in(language, "Likeness of style", "Сходство стиля")
     ax.set_xlabel(delta if settings["method"] == "delta" else likeness)
     ax.locator_params("x", nbins=5)
 
@@ -77,35 +76,39 @@ def _draw_clues(
     ax.barh(range(len(clues)), weights, 0.65, color=[colours[it < 0] for it in weights])
     ax.axvline(0, color=INK, lw=0.6)
     first, second = short_names([evidence.first, evidence.second], LONGEST_NAME)
-    ax.set_xlabel(f"← {second}     {say(language, 'Weight', 'Вес')}     {first} →")
+    ax.set_xlabel(f"← {second}     {say_in(language, 'Weight', 'Вес')}     {first} →")
     ax.locator_params("x", nbins=5)
-    heads = [say(language, "text", "текст"), *short_names([evidence.first, evidence.second], 12)]
+    heads = [say_in(language, "text", "текст"), *short_names([evidence.first, evidence.second], 12)]
     rates = [(clue.rate, clue.first_rate, clue.second_rate) for clue in clues]
     cells = [heads, *([number(rate, language, 2) for rate in row] for row in rates)]
     for row, texts in enumerate(cells, -1):
         for column, text in enumerate(texts, 1):
             colour = GREY if row < 0 else INK
             write_beside(ax, row, text, column * _RATE_COLUMN, ha="right", color=colour)
-    unit = say(language, "Per 1,000 words", "На 1000 слов")
+    unit = say_in(language, "Per 1,000 words", "На 1000 слов")
     write_beside(ax, -1.8, unit, 3 * _RATE_COLUMN, ha="right", color=GREY)
-    ax.set_title(say(language, "The strongest clues", "Самые сильные признаки"))
+    ax.set_title(say_in(language, "The strongest clues", "Самые сильные признаки"))
 
 
 def _feature(clue: Clue, language: str) -> str:
     text = printable(clue.feature)
     for english, russian in _PLACEHOLDERS.items():
-        text = text.replace(english, say(language, english, russian))
+        text = text.replace(english, say_in(language, english, russian))
     text = f"“{text}”"
-    return f"{say(language, *_KINDS[clue.kind])} {text}" if clue.kind in _KINDS else text
+    return f"{say_in(language, *_KINDS[clue.kind])} {text}" if clue.kind in _KINDS else text
 
 
 def _explanation(verdict: Verdict, language: str) -> list[str]:
     words, count = number(verdict.words, language), len(verdict.candidates)
     parts = [
-        say(language, f"Words: {words}; candidates: {count}", f"Слов: {words}; кандидатов: {count}")
+        say_in(
+            language, f"Words: {words}; candidates: {count}", f"Слов: {words}; кандидатов: {count}"
+        )
     ]
     if copy := verdict.copy_of:
-        known = say(language, "It is among the known texts, in", "Он есть среди известных текстов:")
+        known = say_in(
+            language, "It is among the known texts, in", "Он есть среди известных текстов:"
+        )
         parts.append(f"{known} {copy.text}")
     if evidence := verdict.evidence:
         stays = "остаётся первым" if evidence.survives else "теряет первое место"
@@ -113,5 +116,5 @@ def _explanation(verdict: Verdict, language: str) -> list[str]:
             f"Без этих признаков первый кандидат {stays}. По классической дельте первый: "
             f"{evidence.delta_author}"
         )
-        parts.append(say(language, checks_sentence(evidence), russian))
+        parts.append(say_in(language, checks_sentence(evidence), russian))
     return parts

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from pocherk.present.plots.lettering import short_names
-from pocherk.present.plots.style import COLOURS, INK, SMALL_SIZE
-from pocherk.present.plots.wording import number, say
+from pocherk.present.plots.style import COLOURS, INK, SMALL_SIZE, short_names
+from pocherk.present.plots.wording import number
+from pocherk.present.plots.wording import say as say_in
 
 _LONGEST_NAME = 28
 
@@ -40,7 +40,7 @@ def opposed_bars(
     ax.set(xlim=(-reach, reach), ylim=(max(len(words), 1) - 0.3, -0.7), yticks=[])
     ax.spines["left"].set_visible(False)
     ax.xaxis.set_major_formatter(lambda it, _: tick_text(it, language))
-    more = say(language, "more in {}", "чаще: {}")
+    more = say_in(language, "more in {}", "чаще: {}")
     ax.legend(
         [Patch(color=colour) for colour in colours[::-1]],
         [more.format(name) for name in short_names(sides, _LONGEST_NAME)[::-1]],

@@ -9,7 +9,7 @@ from pocherk.core.arrays import Floats
 from pocherk.present.plots.clustered import Shown
 from pocherk.present.plots.frame import POINTS, fit
 from pocherk.present.plots.labels import label_points
-from pocherk.present.plots.wording import say
+from pocherk.present.plots.wording import say as say_in
 
 MOST_NAMED = 120
 """Beyond this the names would hide the points, and the legend speaks for them."""
@@ -55,7 +55,9 @@ def draw_points(
     )
     if left_out:
         lost = len(left_out)
-        note = say(shown.language, f"Names without room: {lost}", f"Не уместилось подписей: {lost}")
+        note = say_in(
+            shown.language, f"Names without room: {lost}", f"Не уместилось подписей: {lost}"
+        )
         ax.text(1, 1.002, note, size=size, ha="right", va="bottom", transform=ax.transAxes)
 
 

@@ -1,10 +1,27 @@
-"""The look of every figure. It is in force only while a figure is drawn."""
+"""The look of every figure: its type, users' names as labels, and each group's colour."""
 
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from matplotlib import cycler  # type: ignore[attr-defined]
-from matplotlib.font_manager import fontManager
+import numpy as np
+from matplotlib import (
+    colormaps,
+    cycler,  # type: ignore[attr-defined]
+)
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.lines import Line2D
+from matplotlib.textpath import text_to_path
+
+from pocherk.core.arrays import Floats
+from pocherk.core.corpus import Entry, labels_of
+from pocherk.present.wording import Wording
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00", "#56B4E9", "#882255")
 """Okabe and Ito's, with Tol's wine for their yellow, which is lost on white paper."""
@@ -16,10 +33,19 @@ _OTHER_SCRIPTS = (
     *("Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Zen Hei", "Noto Sans Devanagari"),
     *("Noto Sans Thai", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI"),
 )
+LONGEST_LABEL = 48
+_MEASURED_AT = 100
+# Eleven shapes and eight colours cycle together, so that 88 groups all differ.
+_MARKERS = "os^DvP<X>p*"
+_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
+_LIGHTEST_INK = 0.45
+_STEPS_IN_KEY, _LONGEST_KEY_LABEL = 7, 28
+_ROOM_FOR_NO_GROUP = "n" * 9
 
 
 @cache
 def style() -> dict[Any, Any]:
+    """Matplotlib's settings, in force only while a figure is drawn."""
     installed = {font.name for font in fontManager.ttflist}
     others = [name for name in _OTHER_SCRIPTS if name in installed]
     return {
@@ -50,3 +76,168 @@ def style() -> dict[Any, Any]:
         "svg.fonttype": "none",
         "svg.hashsalt": "pocherk",
     }
+
+
+def text_width(text: str, size: float) -> float:
+    """In points, without laying the text out."""
+    return sum(map(_advance, text)) * size
+
+
+def printable(text: str) -> str:
+    """On one line, and without the control characters that would break an SVG file."""
+    composed = unicodedata.normalize("NFC", text)
+    return "".join(" " if unicodedata.category(it) in ("Cc", "Cs") else it for it in composed)
+
+
+def short_names(names: Sequence[str], most: int = LONGEST_LABEL) -> list[str]:
+    """Long names lose their middle, unless two different ones would then look alike."""
+    whole = [printable(name) for name in names]
+    while True:
+        tail = most // 3
+        short = [it if len(it) <= most else f"{it[: most - tail - 1]}…{it[-tail:]}" for it in whole]
+        if len(set(short)) == len(set(whole)):
+            return short
+        most += 8
+
+
+def wrapped(text: str, width: float, size: float) -> str:
+    """Broken into lines of at most ``width`` points."""
+    lines = [""]
+    for word in printable(text).split(" "):
+        if lines[-1] and text_width(f"{lines[-1]} {word}", size) > width:
+            lines.append(word)
+        else:
+            lines[-1] = f"{lines[-1]} {word}".lstrip()
+    return "\n".join(lines)
+
+
+@cache
+def _advance(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1.0
+    font = FontProperties(family=["DejaVu Sans"], size=_MEASURED_AT)
+    around, bars = (
+        text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+        for text in (f"|{character}|", "||")
+    )
+    return (around - bars) / _MEASURED_AT
+
+
+@dataclass(frozen=True)
+class Palette:
+    looks: dict[str, tuple[str, str]]
+    """Each group's colour and marker. A text of no group is a grey, hollow circle."""
+    key: tuple[str | None, ...]
+    """The groups that a legend names: a few steps of a scale, and none if looks repeat."""
+
+    @classmethod
+    def of(cls, labels: Iterable[str | None]) -> "Palette":
+        """By sorted order, so that one set of authors looks the same in every figure.
+
+        Many numbers, such as years, get a scale from dark to light instead.
+        """
+        present = set(labels)
+        groups = sorted((it for it in present if it is not None), key=natural_order)
+        unknown = (None,) if groups and None in present else ()
+        if len(groups) > len(COLOURS) and all(map(_NUMBER.fullmatch, groups)):
+            return cls._scale(groups, unknown)
+        markers = _MARKERS if len(groups) > len(COLOURS) else "o"
+        looks = {
+            group: (COLOURS[at % len(COLOURS)], markers[at % len(markers)])
+            for at, group in enumerate(groups)
+        }
+        return cls(looks, (*groups, *unknown) if len(set(looks.values())) == len(groups) else ())
+
+    @classmethod
+    def _scale(cls, groups: list[str], unknown: tuple[None, ...]) -> "Palette":
+        value = {group: float(group.replace(",", ".")) for group in groups}
+        groups = sorted(groups, key=value.__getitem__)
+        values = np.array([value[group] for group in groups])
+        shades = colormaps["viridis"](np.interp(values, values[[0, -1]], (0, 0.85)))
+        steps = np.linspace(values[0], values[-1], _STEPS_IN_KEY)
+        shown = dict.fromkeys(groups[np.abs(values - step).argmin()] for step in steps)
+        looks = {group: (to_hex(shade), "o") for group, shade in zip(groups, shades, strict=True)}
+        return cls(looks, (*shown, *unknown))
+
+    def colour(self, label: str | None) -> str:
+        return self.looks.get(label or "", (GREY, "o"))[0]
+
+    def ink(self, label: str | None) -> str:
+        """The colour, dark enough for small type."""
+        if label not in self.looks:
+            return INK
+        rgb = np.array(to_rgb(self.colour(label)))
+        lightness = rgb @ (0.3, 0.59, 0.11)
+        return to_hex(tuple(rgb * _LIGHTEST_INK / max(lightness, _LIGHTEST_INK)))
+
+    def marker(self, label: str | None) -> str:
+        return self.looks.get(label or "", (GREY, "o"))[1]
+
+    def point(self, label: str | None, size: float = 4.5) -> dict[str, Any]:
+        """Keywords of ``ax.plot`` for unjoined points."""
+        colour = self.colour(label) if self.looks else INK
+        return {
+            "linestyle": "none",
+            "marker": self.marker(label),
+            "markersize": size * {"*": 1.4, "D": 0.8, "s": 0.9}.get(self.marker(label), 1),
+            "color": colour,
+            "markerfacecolor": "white" if self.looks and label not in self.looks else colour,
+            "markeredgewidth": 0.3 if label in self.looks else 0.8,
+        }
+
+    def scatter(
+        self, ax: Axes, xy: Floats, labels: Sequence[str | None], size: float = 4.5, **more: Any
+    ) -> None:
+        """A point for each row of ``xy``."""
+        rows: dict[str | None, list[int]] = {}
+        for row, label in enumerate(labels):
+            rows.setdefault(label, []).append(row)
+        more = {"zorder": 3, **more}
+        for label, chosen in rows.items():
+            ax.plot(*xy[chosen].T, **self.point(label, size) | more)
+
+    def names(self, say: Wording) -> list[str]:
+        """Of the legend's lines."""
+        unknown = say("caption.not_given")
+        return short_names([unknown if it is None else it for it in self.key], _LONGEST_KEY_LABEL)
+
+    def legend_width(self, rows: int = 30) -> float:
+        """About how many points the legend takes."""
+        names = short_names([it or _ROOM_FOR_NO_GROUP for it in self.key], _LONGEST_KEY_LABEL)
+        widest = max((text_width(name, SMALL_SIZE) for name in names), default=0)
+        return math.ceil(len(self.key) / rows) * (widest + 24)
+
+    def legend(
+        self, ax: Axes, say: Wording, title: str | None = None, rows: int = 30, **place: Any
+    ) -> None:
+        """To the right of the axes, in columns of at most ``rows``, unless ``place`` says else."""
+        if not self.key:
+            return
+        beside = {"loc": "upper left", "bbox_to_anchor": (1.01, 1), "borderaxespad": 0}
+        spacing = {"handletextpad": 0.2, "columnspacing": 0.8, "labelspacing": 0.35}
+        place = {"ncols": math.ceil(len(self.key) / rows), **spacing, **beside, **place}
+        ax.legend(
+            [Line2D([], [], **self.point(label)) for label in self.key],
+            self.names(say),
+            title=title,
+            alignment="left",
+            **place,
+        )
+
+
+def coloured(entries: Sequence[Entry], column: str | None) -> tuple[list[str | None], Palette]:
+    """Each text's group in this column, and the groups' palette. None colours nothing."""
+    labels = [None] * len(entries) if column is None else labels_of(entries, column)
+    groups = [label or None for label in labels]
+    return groups, Palette.of(groups)
+
+
+def names_tell(names: Sequence[str], labels: Sequence[str | None]) -> bool:
+    """Whether each name holds its group, so that a legend beside them would only repeat them."""
+    pairs = zip(names, labels, strict=True)
+    return all(label is None or label.casefold() in name.casefold() for name, label in pairs)
+
+
+def natural_order(label: str) -> tuple[str, str]:
+    """A key that puts 'Part 2' before 'part 10'."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), label.casefold()), label

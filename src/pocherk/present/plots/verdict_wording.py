@@ -5,8 +5,11 @@ from typing import Any, TypeVar
 
 from pocherk.analyses.attribution import Verdict
 from pocherk.measures.variants import DELTA_VARIANTS
-from pocherk.present.plots.lettering import short_names
-from pocherk.present.plots.wording import describe, number, say
+from pocherk.present.plots.style import short_names
+from pocherk.present.plots.wording import number
+from pocherk.present.plots.wording import say as say_in
+from pocherk.present.views.settings import describe
+from pocherk.present.wording import wording_in
 
 Row = TypeVar("Row")
 
@@ -25,14 +28,14 @@ def describe_model(settings: Mapping[str, Any], language: str, *first: str) -> s
     if settings["method"] == "delta":
         title = DELTA_VARIANTS[settings["variant"]].title
         delta = {"distance": title, "features": settings["n_mfw"]}
-        return describe({**settings, **delta}, language, *first)
+        return describe({**settings, **delta}, wording_in(language), *first)
     features = number(settings["features"], language)
-    method = say(
+    method = say_in(
         language,
         f"Whitened Cosine Delta on {features} features (words, letter groups, patterns)",
         f"Косинусная дельта с отбеливанием; слов, сочетаний букв и конструкций: {features}",
     )
-    return describe(reading, language, *first, method)
+    return describe(reading, wording_in(language), *first, method)
 
 
 def probability(value: float, language: str) -> str:
@@ -44,7 +47,7 @@ def probability(value: float, language: str) -> str:
 def outcome(verdict: Verdict, language: str) -> str:
     """In a few words."""
     if verdict.reason in OBSTACLES:
-        return say(language, *OBSTACLES[verdict.reason])
+        return say_in(language, *OBSTACLES[verdict.reason])
     first = verdict.candidates[0]
     name = short_names([first.author], LONGEST_NAME)[0]
     if first.probability is not None:
@@ -52,14 +55,14 @@ def outcome(verdict: Verdict, language: str) -> str:
     if verdict.verdict == "attributed":
         return name
     if verdict.verdict == "none":
-        return say(language, "none of these", "никто из них")
-    return say(language, f"undecided: {name}", f"не решено: {name}")
+        return say_in(language, "none of these", "никто из них")
+    return say_in(language, f"undecided: {name}", f"не решено: {name}")
 
 
 def first_rows(rows: Sequence[Row], language: str) -> tuple[Sequence[Row], str]:
     """As many texts as a figure can hold, and a sentence for the caption if that is not all."""
     count = number(len(rows), language)
-    cut = say(
+    cut = say_in(
         language,
         f"The first {_MOST_ROWS} texts of {count}",
         f"Первые {_MOST_ROWS} текстов из {count}",

@@ -14,10 +14,12 @@ from pocherk.core.result import legible
 from pocherk.measures.zeta import ZETA_VARIANTS
 from pocherk.present.plots import frame
 from pocherk.present.plots.labels import label_points
-from pocherk.present.plots.lettering import short_names
 from pocherk.present.plots.opposed_bars import opposed_bars, tick_text
-from pocherk.present.plots.style import COLOURS, FAINT, INK
-from pocherk.present.plots.wording import describe, number, say
+from pocherk.present.plots.style import COLOURS, FAINT, INK, short_names
+from pocherk.present.plots.wording import number
+from pocherk.present.plots.wording import say as say_in
+from pocherk.present.views.settings import describe
+from pocherk.present.wording import Wording, wording_in
 
 _IN_RUSSIAN = {"craig": "Зета Крейга", "log": "Логарифмическая зета", "eder": "Зета Эдера"}
 _HELD_OUT = {
@@ -38,7 +40,8 @@ _HELD_OUT = {
 _LONGEST_NAME, _MOST_LABELS = 28, 60
 
 
-def draw(result: Contrast, ax: Axes, *, language: str = "en", kind: str = "segments") -> None:
+def draw(result: Contrast, ax: Axes, say: Wording, *, kind: str = "segments") -> None:
+    language = say.language
     require_choice("kind", kind, ("segments", "words"))
     (_segments if kind == "segments" else _words)(result, ax, language)
 
@@ -69,30 +72,30 @@ def _segments(result: Contrast, ax: Axes, language: str) -> None:
         ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
         middle, (dx, dy) = 100 * placing.centres.mean(axis=0), np.diff(placing.centres, axis=0)[0]
         ax.axline(middle, middle + np.array([-dy, dx]), color=FAINT, linestyle="--", linewidth=0.9)
-    title = say(
+    title = say_in(
         language, "Markers of {}, % of distinct words", "Маркеры: {}, % разных слов отрывка"
     )
     ax.set(xlabel=title.format(names[0]), ylabel=title.format(names[1]))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_formatter(lambda it, _: tick_text(it, language))
     asked = short_names(list({it.text for it in placing.segments if it.side == QUESTIONED}))
-    last = asked[0] if len(asked) == 1 else say(language, "questioned", "спорные")
+    last = asked[0] if len(asked) == 1 else say_in(language, "questioned", "спорные")
     key = [*names, last][: len(shown)]
     above: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0.2}
     ax.legend(points, key, ncols=3, handletextpad=0.1, **above)
     a, b = (number(count, language) for count in placing.markers)
     sentences = [
         _method(result, language),
-        say(language, f"{a} and {b} markers, without names", f"Маркеров: {a} и {b}, без имён"),
-        say(language, *_HELD_OUT[placing.held_out]),
+        say_in(language, f"{a} and {b} markers, without names", f"Маркеров: {a} и {b}, без имён"),
+        say_in(language, *_HELD_OUT[placing.held_out]),
         is_divided
-        * say(
+        * say_in(
             language,
             "The line is midway between the sides' means",
             "Линия проходит посередине между средними сторон",
         ),
     ]
-    frame.caption(ax, describe(_settings(result), language, *sentences))
+    frame.caption(ax, describe(_settings(result), wording_in(language), *sentences))
     _name_questioned(result, ax, xy)
 
 
@@ -124,7 +127,7 @@ def _words(result: Contrast, ax: Axes, language: str) -> None:
         language,
         hollow=[it.likely_name or it.one_work is not None for it in markers],
     )
-    ax.set_xlabel(say(language, ZETA_VARIANTS[variant].title, _IN_RUSSIAN[variant]))
+    ax.set_xlabel(say_in(language, ZETA_VARIANTS[variant].title, _IN_RUSSIAN[variant]))
     tested = (
         "* p ≤ 0.05 by permuting whole works, corrected for the number of words",
         "* p ≤ 0,05 при перестановке целых произведений, с поправкой на число слов",
@@ -132,19 +135,19 @@ def _words(result: Contrast, ax: Axes, language: str) -> None:
     untested = "Too few works to test significance", "Для оценки значимости мало произведений"
     sentences = [
         _method(result, language),
-        say(language, *(tested if is_tested else untested)),
-        say(
+        say_in(language, *(tested if is_tested else untested)),
+        say_in(
             language,
             "A hollow bar is a likely name, or a word from one work",
             "Пустой столбец: вероятное имя или слово из одного произведения",
         ),
     ]
-    frame.caption(ax, describe(_settings(result), language, *sentences))
+    frame.caption(ax, describe(_settings(result), wording_in(language), *sentences))
 
 
 def _method(result: Contrast, language: str) -> str:
     variant, size = result.settings["variant"], number(result.settings["segment_size"], language)
-    return say(
+    return say_in(
         language,
         f"{ZETA_VARIANTS[variant].title}, segment size {size} {result.settings['unit']}",
         f"{_IN_RUSSIAN[variant]}, размер отрывка: {size}",

@@ -2,15 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from xxhash import xxh3_128_digest
 
-from pocherk.analyses.checking.fingerprints import LEAST_SHARED_PRINTS, Fingerprints
 from pocherk.core.arrays import Floats, Ints
+from pocherk.core.corpus import Corpus
 from pocherk.core.stream import Stream
+from pocherk.features.fingerprints import LEAST_SHARED_PRINTS, LONG_SHINGLE, Fingerprints, shingles
+from pocherk.features.units import words_of
 
+# Short enough to survive an editor's changes or a scanner's errors.
+_SHINGLE = 5
+# One shingle in so many is compared: more if the texts are short, fewer in a vast corpus.
+_DENSE, _SPARSE = 4, 128
+_PRINTS_IN_A_TEXT, _MANY_PRINTS = 50, 4_000_000
 # Less than this is a quotation, or the phrases that any two texts have in common.
 _LEAST_SHARE, _FEW_WORDS = 0.1, 30
 # Each pair is a share of the shorter text and a number of words that together make an overlap.
@@ -27,6 +36,55 @@ class SharedPart(NamedTuple):
     row: int
     holder: int
     share: float
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    """What checks and analyses need to know of copies, worked out once and only if asked for."""
+
+    corpus: Corpus
+    quick: bool = False
+    """Compare few and long shingles: enough to see a plain overlap, though not to measure it."""
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(self.corpus)
+
+    @cached_property
+    def words(self) -> Stream:
+        return words_of(self.corpus)
+
+    @cached_property
+    def duplicates(self) -> list[list[int]]:
+        return duplicate_rows(self.words)
+
+    @cached_property
+    def prints(self) -> tuple[Fingerprints, Ints]:
+        """The fingerprints, and how many each text gave with repeats. A copy gives none."""
+        stops = self.words.stops.copy()
+        copies = [row for _, row in self.copies]
+        stops[copies] = self.words.starts[copies]
+        originals = Stream(self.words.ids, self.words.starts, stops, self.words.vocabulary)
+        typical = np.sort(self.words.lengths)[len(stops) // 2]
+        sparsest, most = (_SPARSE, _MANY_PRINTS // 8) if self.quick else (_DENSE, _MANY_PRINTS)
+        wanted = np.clip(typical // _PRINTS_IN_A_TEXT, 1, sparsest)
+        one_in = int(max(wanted, originals.lengths.sum() // most))
+        hashes, counts = shingles(originals, one_in, LONG_SHINGLE if self.quick else _SHINGLE)
+        return Fingerprints.from_shingles(hashes, counts, one_in), counts
+
+    @cached_property
+    def shared(self) -> list[SharedPart]:
+        return shared_parts(self.prints[0], self.words.lengths)
+
+    @property
+    def copies(self) -> list[tuple[int, int]]:
+        """Each copy's row, after that of the first text with its words."""
+        return [(rows[0], row) for rows in self.duplicates for row in rows[1:]]
+
+    @property
+    def links(self) -> list[tuple[int, int]]:
+        """The pairs of rows that are copies, or overlap."""
+        return self.copies + [(part.row, part.holder) for part in self.shared]
 
 
 def duplicate_rows(words: Stream) -> list[list[int]]:
