@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from pocherk.core.errors import FileError, WrongTypeError
-from pocherk.reading.authorship import Label, identify
+from pocherk.reading.authorship import identify
+from pocherk.reading.labels import Label
 
 
 def labels(*files):

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pocherk.reading.authorship import Label, identify
+from pocherk.reading.authorship import identify
+from pocherk.reading.labels import Label
 
 
 def label(name):

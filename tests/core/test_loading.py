@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import pocherk
 from pocherk.core import kernel, memory, stream
 from pocherk.core.stream import Stream
-from pocherk.reading import encoder, loader
+from pocherk.reading import loader, tokenizing
 
 
 def units(text, **options):
@@ -64,7 +64,7 @@ def test_batches_spooling_and_compiling_change_nothing(examples, monkeypatch, op
     interpreted = pocherk.load(files, **options)
     monkeypatch.setattr(kernel.Kernel, "_stays_interpreted", lambda *_: False)
     monkeypatch.setattr(loader, "BATCH_BYTES", 25_000)
-    monkeypatch.setattr(encoder, "_PIECE", 50)
+    monkeypatch.setattr(tokenizing, "_PIECE", 50)
     monkeypatch.setattr(memory, "MEMORY_BYTES", 1000)
     monkeypatch.setattr(stream, "BLOCK_IDS", 1000)
     pieced = pocherk.load(files, **options)

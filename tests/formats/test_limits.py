@@ -3,28 +3,28 @@ from formats.helpers import problem_of, text_of
 from formats.makers import MAKERS, epub_members, fb2, html, pdf, tei, zipped
 
 from pocherk.core.errors import FileError
-from pocherk.reading import limits
+from pocherk.reading import files
 from pocherk.reading.formats import pdf as pdf_reader
 
 
 def test_file_size(tmp_path):
     path = tmp_path / "huge.txt"
     with path.open("wb") as file:
-        file.truncate(limits.MAX_FILE_BYTES + 1)
+        file.truncate(files.MAX_FILE_BYTES + 1)
     with pytest.raises(FileError, match="1,001 MB, over the limit of 1,000 MB"):
-        limits.check_file_size(path)
+        files.read_bytes(path)
     path.unlink()
 
 
 @pytest.mark.parametrize("extension", [".fb2.zip", ".epub", ".docx", ".xlsx"])
 def test_unpacked_size(monkeypatch, extension):
-    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 30_000)
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 30_000)
     assert text_of(f"a{extension}", MAKERS[extension](["word"])) == "word"
     assert "unpacks to" in problem_of(f"a{extension}", MAKERS[extension](["word " * 6_000]))
 
 
 def test_chapters_count_together_and_pictures_not_at_all(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 10_000)
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 10_000)
     assert text_of("a.epub", zipped(epub_members(["word"]) | {"a.png": bytes(10**6)})) == "word"
     assert "unpacks to" in problem_of("a.epub", zipped(epub_members(["word " * 500] * 5)))
 
@@ -41,8 +41,8 @@ def test_nesting(name, wrap):
     def nested(depth):
         return wrap("<div>" * depth + "word" + "</div>" * depth)
 
-    assert text_of(name, nested(limits.MAX_NESTING - 10)) == "word"
-    for depth in (limits.MAX_NESTING, 100_000):
+    assert text_of(name, nested(files.MAX_NESTING - 10)) == "word"
+    for depth in (files.MAX_NESTING, 100_000):
         assert "limit of 2,000 levels" in problem_of(name, nested(depth))
 
 

@@ -15,13 +15,13 @@ import pocherk
 from pocherk.core.errors import PocherkError
 from pocherk.core.parallel import cores, limit_jobs
 from pocherk.reading import loader
-from pocherk.reading.processes import process_map
+from pocherk.reading.workers import process_map
 
 pytestmark = pytest.mark.skipif(cores() < 2, reason="needs two cores")
 
 UNGUARDED_SCRIPT = """
 import os, time
-from pocherk.reading.processes import process_map
+from pocherk.reading.workers import process_map
 naps = [0] + [60] * 50
 try:
     for worker in process_map(lambda seconds: time.sleep(seconds) or os.getpid(), naps, str):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pocherk.core.errors import ParameterError
-from pocherk.reading.formats.rows import documents_from_frame
+from pocherk.reading.formats.tables import documents_from_frame
 
 HEADER = ["Имя", "Автор", "Текст", "year"]
 ROWS = [["007", "NA", PASSAGE, "1831"], ["b", "Гоголь", 'Он сказал: "да"; и, вздохнув, ушёл', ""]]

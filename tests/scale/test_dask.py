@@ -5,7 +5,7 @@ import os
 import pytest
 
 import pocherk
-from pocherk.reading import cluster, loader
+from pocherk.reading import loader, workers
 
 distributed = pytest.importorskip("distributed")
 ANY_PORT = "127.0.0.1:0"
@@ -51,7 +51,7 @@ def test_bad_files_are_named_from_the_workers(client, tmp_path):
 
 
 def test_a_scheduler_without_workers_is_an_error(examples, monkeypatch):
-    monkeypatch.setattr(cluster, "WAIT_FOR_WORKER_SECONDS", 0.2)
+    monkeypatch.setattr(workers, "WAIT_FOR_WORKER_SECONDS", 0.2)
     with (
         distributed.LocalCluster(
             n_workers=0, host="127.0.0.1", dashboard_address=ANY_PORT

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spelling.respelling import respell
 
-from pocherk.reading import old_spelling_rules
+from pocherk.reading import old_spelling
 from pocherk.reading.morphology import analyzer, word_list
 from pocherk.reading.old_spelling import is_old_russian, modernise, repair_characters
 
@@ -46,7 +46,7 @@ def test_no_word_of_the_dictionary_changes():
         for start in ("безо", "низк", "изх", "чо", "шо", "благо", "росси", "объ", "одн")
         for word in forms.keys(start)
     }
-    words = sorted(words - set(old_spelling_rules.WORDS))
+    words = sorted(words - set(old_spelling.WORDS))
     assert len(words) > 5000
     assert modernise(words) == words
     assert word_list()("еще") and not word_list()("новаго")

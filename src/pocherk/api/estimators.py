@@ -23,10 +23,9 @@ from pocherk.features.selection import Selection
 from pocherk.features.units import derive_units
 from pocherk.measures.distances import delta_between
 from pocherk.measures.variants import VariantLike, variant_of
-from pocherk.reading.batch import Instructions
 from pocherk.reading.document import Document
-from pocherk.reading.formats.gutenberg import find_body
-from pocherk.reading.loader import read_sources
+from pocherk.reading.formats.wrappers import find_body
+from pocherk.reading.loader import Instructions, read_sources
 
 
 class FrequencyVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]

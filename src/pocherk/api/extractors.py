@@ -14,7 +14,7 @@ from pocherk.features.selection import Selection
 from pocherk.features.units import JOINER, foreign_rows, lemmatize
 from pocherk.reading.folding import strip_marks
 from pocherk.reading.scanner import scan
-from pocherk.reading.tokenizers import Tokenizer, require_tokenizer, run_tokenizer
+from pocherk.reading.tokenizing import Tokenizer, require_tokenizer, run_tokenizer
 
 
 @dataclass

@@ -19,7 +19,8 @@ from pocherk.core.corpus import Corpus, Countable, Entry, FrequencyTable, Text
 from pocherk.core.errors import PocherkError, WrongTypeError, warn
 from pocherk.core.stream import Stream, join_streams
 from pocherk.features.joining import join_corpora, own_copy
-from pocherk.reading.authorship import Label, identify
+from pocherk.reading.authorship import identify
+from pocherk.reading.labels import Label
 
 if TYPE_CHECKING:
     from pandas import DataFrame

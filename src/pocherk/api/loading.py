@@ -23,14 +23,12 @@ from pocherk.features.joining import join_corpora
 from pocherk.features.units import derive_units
 from pocherk.features.windows import cut_into_samples
 from pocherk.reading.authorship import identify
-from pocherk.reading.batch import Instructions
 from pocherk.reading.discovery import discover
 from pocherk.reading.document import Document
-from pocherk.reading.formats.gutenberg import find_body
-from pocherk.reading.loader import read_sources
+from pocherk.reading.formats.wrappers import find_body
+from pocherk.reading.loader import Instructions, Source, read_sources
 from pocherk.reading.number_tables import is_number_table
-from pocherk.reading.opening import Source
-from pocherk.reading.tokenizers import Tokenizer, require_tokenizer, tokenizer_name
+from pocherk.reading.tokenizing import Tokenizer, require_tokenizer, tokenizer_name
 from pocherk.storage.container import archive_kind
 from pocherk.storage.indexes import write_index
 
@@ -172,7 +170,7 @@ def _sources(
         listing = discover(paths, [metadata] if isinstance(metadata, Path) else [])
         return listing.files, listing.skipped
     if is_frame(source):
-        from pocherk.reading.formats.rows import documents_from_frame
+        from pocherk.reading.formats.tables import documents_from_frame
 
         return documents_from_frame(source, text_column), []
     if not source:

@@ -16,8 +16,8 @@ from pocherk.core.corpus import Corpus, Text
 from pocherk.core.errors import ParameterError, PocherkError, listed, require_share
 from pocherk.core.settings import recorded
 from pocherk.engine.reference import word_settings
+from pocherk.reading.files import read_bytes
 from pocherk.reading.formats.plain import decode
-from pocherk.reading.number_tables import read_bytes
 
 _ORDER = "Give the known texts, if any, and then the book."
 

@@ -15,7 +15,7 @@ from pocherk.api.inputs import as_corpus, as_side
 from pocherk.api.loading import load
 from pocherk.core.corpus import Corpus, labels_of
 from pocherk.core.errors import FileError, ParameterError, PocherkError, all_read, listed, warn
-from pocherk.reading.unique_names import printable
+from pocherk.reading.labels import printable
 
 Loader = Callable[[Any], Corpus]
 

@@ -8,7 +8,8 @@ from pocherk.core.corpus import Corpus, Entry
 from pocherk.core.errors import FileError
 from pocherk.core.settings import Settings
 from pocherk.features.units import derive_units
-from pocherk.reading.authorship import Label, identify
+from pocherk.reading.authorship import identify
+from pocherk.reading.labels import Label
 from pocherk.storage.container import archive_kind
 from pocherk.storage.indexes import read_index
 

@@ -16,9 +16,8 @@ from pocherk.core.stream import Stream, StreamBuilder
 from pocherk.core.vocabulary import Interner, Vocabulary
 from pocherk.features.counts import totals
 from pocherk.reading import morphology
-from pocherk.reading.characters import SPACE
 from pocherk.reading.folding import forms_of
-from pocherk.reading.scanner import classify
+from pocherk.reading.scanner import SPACE, classify
 
 JOINER = "_"
 _PIECE = 1 << 17

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pocherk.core.errors import FileError, PocherkError, counted
-from pocherk.reading.formats.catalogue import FORMATS, HTML, Format, split_name, why_unreadable
-from pocherk.reading.unique_names import printable, unique_names
+from pocherk.reading.formats import FORMATS, HTML, Format, split_name, why_unreadable
+from pocherk.reading.labels import printable, unique_names
 
 _LITTER = frozenset(
     {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "__pycache__", "@eadir"}

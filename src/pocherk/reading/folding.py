@@ -1,11 +1,17 @@
-"""One spelling for each token, whatever the edition. These folds need no context."""
+"""One spelling for each token, whatever the edition.
+
+Folds need no context. A word broken at the end of a line does: 'уби-/рать' is one word, and
+'кто-/то' keeps its hyphen.
+"""
 
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 
 from pocherk.core.arrays import Ids, from_codes, to_codes
 from pocherk.core.vocabulary import END, Vocabulary
-from pocherk.reading.characters import APOSTROPHES, HYPHENS
+from pocherk.reading import morphology
+from pocherk.reading.scanner import APOSTROPHES, HYPHENS
 
 _LATIN_TWINS = "AaBCcEeHIiKkMOoPpTXxYyÏï"
 _CYRILLIC_TWINS = "АаВСсЕеНІіКкМОоРрТХхУуЇї"
@@ -36,6 +42,14 @@ _GLUED_NOTE = re.compile(r"(?<=[а-я]{3})\d{1,3}$")
 # Most types are plain Russian or English words. The search passes over them at C speed.
 _RU, _EN = "А-яІіЇїЄєѢѣѲѳ", "A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\xff"
 _NOT_PLAIN = re.compile(f"\0(?![{_RU}][{_RU}-]*+\0|[{_EN}][{_EN}'-]*+\0|[0-9]++\0)([^\0]+)")
+
+
+_BREAK = re.compile(r"[-‐‑\xad]\s+")
+_SOFT_BREAK = re.compile(r"\xad\s+")
+_RUSSIAN = re.compile(r"[а-яё]+(-[а-яё]+)*")
+_RUSSIAN_CLITICS = ("то", "ка", "с", "де", "таки")
+
+CountInText = Callable[[Sequence[str]], list[int]]
 
 
 def strip_marks(token: str) -> str:
@@ -85,3 +99,54 @@ def forms_of(types: Vocabulary, fold: bool) -> tuple[Vocabulary, Ids]:
     joined = fold_all(types) if fold else from_codes(types.codes)
     # Python lowers the Turkish dotted capital to two characters.
     return Vocabulary(to_codes(joined.replace("İ", "i").lower())).distinct()
+
+
+def mend(broken: Sequence[str], count: CountInText) -> list[str]:
+    """Each broken word in one piece, judged by its own text alone.
+
+    The text's other uses of the word decide first, then the Russian dictionary, then whether
+    this edition breaks plain words at all.
+    """
+    halves = [_halves(word) for word in broken]
+    spellings = [
+        s for left, right in halves for s in (left + right, f"{left}-{right}", left, right)
+    ]
+    cased = [case(s) for s in spellings for case in (str.lower, str.capitalize)]
+    counts = count(cased)
+    uses = [lower + capital for lower, capital in zip(counts[::2], counts[1::2], strict=True)]
+    evidence = [uses[at : at + 4] for at in range(0, len(uses), 4)]
+    seen_solid = sum(solid > compound for solid, compound, *_ in evidence)
+    seen_compound = sum(compound > solid for solid, compound, *_ in evidence)
+
+    def is_compound(left: str, right: str, solid: int, compound: int, *parts: int) -> bool:
+        if solid != compound:
+            return compound > solid
+        if right[0].isupper() or left[-1].isdigit():
+            return not left.isupper() or left[-1].isdigit()
+        if _RUSSIAN.fullmatch((left + right).lower()):
+            return _is_russian_compound(fold_token(left).lower(), fold_token(right).lower())
+        if seen_solid != seen_compound:
+            return seen_compound > seen_solid
+        return all(parts) and min(len(left), len(right)) > 2
+
+    return [
+        f"{left}-{right}" if right and is_compound(left, right, *used) else left + right
+        for (left, right), used in zip(halves, evidence, strict=True)
+    ]
+
+
+def _halves(word: str) -> tuple[str, str]:
+    """A soft hyphen is never a compound's, and of several breaks only the last is in doubt."""
+    *before, last = _BREAK.split(_SOFT_BREAK.sub("", word))
+    return ("".join(before), last) if before else (last, "")
+
+
+def _is_russian_compound(left: str, right: str) -> bool:
+    is_known = morphology.word_list()
+    if is_known(left + right):
+        return False
+    if is_known(f"{left}-{right}"):
+        return True
+    if right in _RUSSIAN_CLITICS:
+        return is_known(left)
+    return min(len(left), len(right)) > 3 and is_known(left) and is_known(right)

@@ -1,28 +1,33 @@
-"""From sources to running text: batches are read anywhere, and joined here in order."""
+"""From sources to running text: batches are opened and encoded anywhere, and joined in order."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pocherk.core.arrays import bounds_of
+from pocherk.core.arrays import Codes, bounds_of
 from pocherk.core.corpus import Originals, RunningText
 from pocherk.core.errors import FileError
 from pocherk.core.kernel import Kernel
 from pocherk.core.memory import Spool
 from pocherk.core.parallel import batched, parallel_map, track
-from pocherk.core.stream import StreamBuilder
-from pocherk.reading.batch import Batch, Instructions, Reading, encode_batch, read_batch
-from pocherk.reading.cluster import cluster_map
+from pocherk.core.settings import Settings
+from pocherk.core.stream import Stream, StreamBuilder, join_streams
+from pocherk.core.vocabulary import Kind
+from pocherk.reading.discovery import SourceFile
 from pocherk.reading.document import Document
+from pocherk.reading.files import read_bytes
 from pocherk.reading.folding import forms_of
-from pocherk.reading.formats.catalogue import parsing_cost
-from pocherk.reading.opening import Source, open_sources
-from pocherk.reading.processes import can_start_processes, process_map
+from pocherk.reading.formats import parsing_cost, read_documents
+from pocherk.reading.labels import Label
+from pocherk.reading.old_spelling import is_old_russian, repair_characters
+from pocherk.reading.tokenizing import Encoder, Tokenizer
+from pocherk.reading.workers import can_start_processes, cluster_map, process_map
 
 BATCH_BYTES = 4 << 20
 """Work is measured in bytes of plain text that take as long to read."""
@@ -30,6 +35,44 @@ WORTH_PROCESSES = 40 << 20
 """The parsing that repays the start of worker processes."""
 # Telling the encoding costs most at a file's start, and so weighs on a mass of small files.
 _CLOSELY_EXAMINED = 32 << 10
+
+
+Source = SourceFile | Document
+
+
+@dataclass(frozen=True)
+class Instructions:
+    settings: Settings
+    tokenizer: Tokenizer | None = None
+    keep_text: bool = True
+    text_column: str | None = None
+
+
+class Opened(NamedTuple):
+    label: Label
+    document: Document
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What was learnt of one text, besides its tokens."""
+
+    label: Label
+    sha256: str
+    old_spelling: bool
+    notes: tuple[str, ...]
+
+
+@dataclass
+class Batch:
+    readings: list[Reading]
+    errors: list[FileError]
+    spelled: Stream
+    lemmas: Stream
+    tags: Stream
+    utf8: list[bytes] = field(default_factory=list)
+    places: list[Codes] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -124,3 +167,85 @@ def _with_unique_names(readings: list[Reading]) -> list[Reading]:
         taken.add(name)
         renamed.append(replace(reading, label=replace(reading.label, name=name)))
     return renamed
+
+
+def open_sources(text_column: str | None, sources: Sequence[Source]) -> list[Opened | FileError]:
+    """The texts in order, with an error in the place of each bad file."""
+    return [opened for source in sources for opened in _open(source, text_column)]
+
+
+def _open(source: Source, text_column: str | None) -> Sequence[Opened | FileError]:
+    if isinstance(source, Document):
+        name = source.name or ""
+        digest = hashlib.sha256(source.text.encode("utf-8", "surrogatepass")).hexdigest()
+        return [Opened(Label(name, name, None, None, source.metadata), source, digest)]
+    try:
+        data = read_bytes(source.path)
+        documents = read_documents(source.path, data, text_column)
+    except FileError as error:
+        return [error]
+    digest = hashlib.sha256(data).hexdigest()
+    return [Opened(_label(source, document), document, digest) for document in documents]
+
+
+def _label(file: SourceFile, document: Document) -> Label:
+    if document.name is None:
+        return Label(file.name, file.stem, file.path, file.folder, document.metadata)
+    return Label(document.name, document.name, file.path, file.folder, document.metadata)
+
+
+def read_batch(instructions: Instructions, sources: Sequence[Source]) -> Batch:
+    return encode_batch(instructions, open_sources(instructions.text_column, sources))
+
+
+def encode_batch(instructions: Instructions, texts: Sequence[Opened | FileError]) -> Batch:
+    """Tokenize the texts. A bad one is reported in the batch, so that a run names them all."""
+    errors = [text for text in texts if isinstance(text, FileError)]
+    opened = [text for text in texts if isinstance(text, Opened)]
+    documents = [text.document for text in opened]
+    characters = sum(len(document.text) for document in documents)
+    encoder = Encoder(instructions.settings, instructions.tokenizer, characters)
+    is_old = [is_old_russian(document.text) for document in documents]
+    repaired = map(_repaired, documents, is_old) if instructions.settings.fold else documents
+    encoded = encoder.encode(list(repaired))
+    is_word = encoder.vocabulary.kinds == Kind.WORD
+    readings, rows, annotations, utf8, all_places = [], [], [], [], []
+    for (label, document, sha256), old, (ids, places) in zip(opened, is_old, encoded, strict=True):
+        if not (len(ids) and (is_word[ids[0]] or is_word[ids].any())):
+            errors.append(_wordless(label, document))
+            continue
+        readings.append(Reading(label, sha256, old, document.notes))
+        rows.append(ids)
+        annotations.append(document.annotation)
+        if instructions.keep_text:
+            utf8.append(document.text.encode("utf-8", "surrogatepass"))
+            all_places.append(places.astype(np.uint32, copy=False))
+    old_rows = [ids for ids, reading in zip(rows, readings, strict=True) if reading.old_spelling]
+    if old_rows and instructions.settings.fold:
+        encoder.modernise(old_rows)
+    ids = np.concatenate([np.zeros(0, np.int32), *rows])
+    spelled = Stream.end_to_end(ids, [len(row) for row in rows], encoder.vocabulary)
+    lemmas = _one_stream([given.lemmas if given else None for given in annotations])
+    tags = _one_stream([given.tags if given else None for given in annotations])
+    return Batch(readings, errors, spelled, lemmas, tags, utf8, all_places)
+
+
+def _one_stream(rows: list[Stream | None]) -> Stream:
+    """A row for each text, which is empty if its file supplies none."""
+    given = join_streams([row for row in rows if row] or [Stream.of([])])
+    lengths = [len(row.ids) if row else 0 for row in rows]
+    return Stream.end_to_end(given.ids, lengths, given.vocabulary)
+
+
+def _repaired(document: Document, is_old: bool) -> Document:
+    if not is_old or document.annotation:
+        return document
+    return replace(document, text=repair_characters(document.text))
+
+
+def _wordless(label: Label, document: Document) -> FileError:
+    problem = "has no words" if document.text.strip() else "is empty"
+    if label.path is None:
+        return FileError(label.name, f"the text {problem}.")
+    row = "" if document.name is None else f" {document.name!r}"
+    return FileError(label.path, f"the text{row} {problem}.")

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from pocherk.core.errors import FileError, counted, listed
-from pocherk.reading.file_index import FileIndex
-from pocherk.reading.label import Label
-from pocherk.reading.metadata_sheets import Row, Sheet, metadata_sheets
-from pocherk.reading.works import comparable
+from pocherk.core.errors import FileError, WrongTypeError, counted, listed
+from pocherk.reading.files import read_bytes
+from pocherk.reading.formats import split_name
+from pocherk.reading.formats.sheet import Rows, cell_text, read_sheets
+from pocherk.reading.labels import Label, as_typed, comparable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
 
 _HEADINGS = {
     "file": "filename,filenames,file,files,path,filepath,файл,файлы,имя файла,название файла,путь",
@@ -28,6 +30,58 @@ _ROLES = {comparable(word): role for role, words in _HEADINGS.items() for word i
 _NOTHING = {"author": re.compile(r"(?i)[-–—?.]+|#?n/a|#н/д")}
 _NOTHING["work"] = re.compile(_NOTHING["author"].pattern + "|na|nan|null|none")
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0")
+
+
+# Control characters, and the invisible ones that come with text pasted from a web page.
+_INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+
+Row = list[str]
+
+
+class Sheet(NamedTuple):
+    """``source`` names it in messages, and ``numbers`` its rows."""
+
+    source: str
+    numbers: list[int]
+    rows: list[Row]
+
+
+class FileIndex:
+    """Texts under every name that a table may use: with or without folders and extension."""
+
+    def __init__(self, labels: Sequence[Label]) -> None:
+        self.labels = labels
+        self._exact: dict[str, list[int]] = defaultdict(list)
+        self._loose: dict[str, list[int]] = defaultdict(list)
+        for position, label in enumerate(labels):
+            names = {unicodedata.normalize("NFC", name) for name in _names(label)}
+            for name in names:
+                self._exact[name].append(position)
+            for name in set(map(_loosened, names)):
+                self._loose[name].append(position)
+
+    def find(self, cell: str) -> list[int]:
+        """The positions of the texts that a cell names, by the closest kind of match."""
+        typed = unicodedata.normalize("NFC", cell).replace("\\", "/")
+        if "/" in typed:
+            typed = typed.strip('"')  # Windows quotes a copied path.
+        parts = typed.split("/")[-8:]
+        for start in range(len(parts)):
+            name = "/".join(parts[start:])
+            stem, kind = split_name(name)
+            for form in (name, stem) if kind else (name,):
+                found = self._exact.get(form) or self._loose.get(_loosened(form), [])
+                if start and start == len(parts) - 1 and parts[-2] != ".":
+                    # Gogol/1.txt is not Tolstoi/1.txt, though texts/1.txt may be 1.txt.
+                    found = [at for at in found if self.labels[at].folder is None]
+                if found:
+                    return found
+        return []
+
+    def are_different_texts(self, positions: Sequence[int]) -> bool:
+        """False for one text, and for one name in one folder saved in several formats."""
+        labels = [self.labels[position] for position in positions]
+        return len({(label.folders, label.stem) for label in labels}) > 1
 
 
 def match_metadata(
@@ -176,3 +230,49 @@ def _notes(source: str, strays: list[str], missing: list[str], columns: list[str
             "so authors come from the names of files and subfolders."
         )
     return notes
+
+
+def metadata_sheets(metadata: Path | DataFrame) -> list[Sheet]:
+    """At least one sheet, with its cells trimmed."""
+    if isinstance(metadata, str | Path):
+        sheets = read_sheets(Path(metadata), read_bytes(Path(metadata))) or {"": []}
+        if len(sheets) == 1:
+            return [_sheet(str(metadata), *sheets.values())]
+        return [_sheet(f"{metadata} (sheet {name})", rows) for name, rows in sheets.items()]
+    if hasattr(metadata, "columns") and hasattr(metadata, "itertuples"):
+        return [_sheet("metadata", list(enumerate(_frame_rows(metadata))))]
+    raise WrongTypeError(
+        "metadata must be the path of a CSV or xlsx file, or a pandas DataFrame, "
+        f"not {type(metadata).__name__}."
+    )
+
+
+def _sheet(source: str, rows: Rows) -> Sheet:
+    cells = [[_INVISIBLE.sub("", cell).strip() for cell in row] for _, row in rows]
+    return Sheet(source, [number for number, _ in rows], cells)
+
+
+def _frame_rows(frame: DataFrame) -> list[Row]:
+    indexed = frame.index.name is not None or frame.index.dtype.kind not in "iu"
+    header = [frame.index.name or ""] * indexed + list(frame.columns)
+    cells = frame.astype(object).where(frame.notna(), "").itertuples(index=indexed, name=None)
+    return [[cell_text(cell) for cell in row] for row in [header, *cells]]
+
+
+def _names(label: Label) -> Iterator[str]:
+    yield label.name
+    endings = [label.stem]
+    if label.path is not None:
+        kind = split_name(label.path.name)[1]
+        if kind is None or not kind.is_table:
+            endings.append(label.path.name)
+    folders = label.folders
+    for ending in endings:
+        for start in range(len(folders) + 1):
+            yield "/".join([*folders[start:], ending])
+
+
+def _loosened(name: str) -> str:
+    # Spreadsheets turn the name 007 into the number 7.
+    folded = " ".join(as_typed(name).split())
+    return folded.lstrip("0") or "0" if folded.isdecimal() else folded

@@ -10,9 +10,9 @@ import numpy as np
 
 from pocherk.core.arrays import Floats
 from pocherk.core.errors import FileError, listed
+from pocherk.reading.files import read_bytes
 from pocherk.reading.formats.plain import decode
 from pocherk.reading.formats.sheet import Rows, read_sheets
-from pocherk.reading.limits import check_file_size
 
 _SHEETS = (".csv", ".tsv", ".xlsx")
 _FIELD = re.compile(r'"((?:\\"|[^"])*)"|(\S+)')
@@ -129,14 +129,6 @@ def _numbers(cells: list[str]) -> Floats:
         return np.array([cell.replace(",", ".") for cell in cells], np.float64)
     except ValueError:
         return np.full(len(cells), np.nan)
-
-
-def read_bytes(path: Path) -> bytes:
-    try:
-        check_file_size(path)
-        return path.read_bytes()
-    except OSError as error:
-        raise FileError(path, f"cannot be opened: {error.strerror}. Check the path.") from error
 
 
 def _cells(path: Path) -> Rows:

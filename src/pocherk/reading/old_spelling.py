@@ -5,8 +5,110 @@ from collections import Counter
 from functools import lru_cache
 from itertools import compress
 
-from pocherk.reading import old_spelling_rules as rules
 from pocherk.reading.morphology import word_list
+
+_CONSONANT = "[бвгджзклмнпрстфхцчшщѳБВГДЖЗКЛМНПРСТФХЦЧШЩѲ]"
+_VOWEL = "[аеёиоуыэюяйѣАЕЁИОУЫЭЮЯЙѢ]"
+_VOICELESS = "[кпстфхцчшщ]"
+
+# Characters that stand for an old letter wherever they occur.
+STAND_INS = {
+    "╕": "і",  # KOI8-U read as KOI8-R
+    "╤": "І",
+    "ҍ": "ѣ",  # the semisoft sign, which more fonts have
+    "Ҍ": "Ѣ",
+    "ө": "ѳ",
+    "Ө": "Ѳ",
+}
+# Characters with a meaning of their own, which stand for a letter only where it could be.
+STAND_INS_IN_PLACE = {
+    # Windows-1251 read as Latin-1; elsewhere these are footnote markers.
+    "³": (re.compile(f"³(?:(?={_VOWEL})|(?<=[мМ]³)(?=р))"), "і"),
+    "²": (re.compile(f"²(?:(?={_VOWEL})|(?<=М²)(?=Р))"), "І"),
+    "i": (re.compile(f"i(?<=[А-яѣ]i)(?={_VOWEL}|р)"), "і"),
+    "θ": (re.compile("θ(?:(?=[а-я])|(?<=[А-я]θ))"), "ѳ"),
+    "Θ": (re.compile("Θ(?=[А-я])"), "Ѳ"),
+}
+
+LETTERS = {"ѣ": "е", "Ѣ": "Е", "ѳ": "ф", "Ѳ": "Ф", "ѵ": "и", "Ѵ": "И"}
+# Russian wrote і before vowels and in міръ. Any other is Ukrainian, or a Roman numeral.
+DECIMAL_I = re.compile(f"[іІ](?:(?={_VOWEL}|-{_VOWEL})|(?<=[мМ].)(?=[рР]))")
+FINAL_HARD_SIGN = re.compile(rf"[ъЪ](?<={_CONSONANT}.)(?![^\W\d_])")
+
+# The tables below see lower-case words whose letters are already modern.
+WORDS = {
+    "ея": "ее",
+    "нея": "нее",
+    "оне": "они",
+    "одне": "одни",
+    "однех": "одних",
+    "однем": "одним",
+    "однеми": "одними",
+    "итти": "идти",
+    "притти": "прийти",
+    "вытти": "выйти",
+    "выдти": "выйти",
+    "ужь": "уж",
+    "жь": "ж",
+    "межь": "меж",
+}
+_PREFIX = "(бе|во|в|и|ни|ра|ро|чре|чере)"
+# Tried on a word that is not in the dictionary, and kept if the outcome is. Likeliest first.
+CHANGES = [
+    (re.compile(pattern), replacements)
+    for pattern, replacements in [
+        ("аго(?=(?:ся)?$)", ["ого", "его"]),
+        ("яго(?=(?:ся)?$)", ["его"]),
+        ("(?<=[ыи])я(?=(?:ся)?$)", ["е"]),
+        (f"{_PREFIX}з(?={_VOICELESS})", [r"\1с"]),
+        ("зс(?=[чс])", ["с"]),  # разсчетъ, разссориться
+        ("ъи", ["ы", "и"]),  # съиграть
+        ("ъ(?![еиюя])", [""]),  # съузить
+        ("йдти", ["йти"]),
+        ("цал", ["цел"]),  # поцаловать
+        ("(?<=[жчшщ])о(?=[лнпртв])", ["е"]),  # шопотъ, жолтый
+        ("(?<=ц)е(?=[мв]$)", ["о"]),  # отцемъ
+    ]
+]
+SAFE_CHANGES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        ("(?<=..[жчшщ])аго(?=(?:ся)?$)", "его"),
+        ("(?:(?<=..[нвлтмк])|(?<=....[рдх]))аго$", "ого"),
+        ("(?<=..[нь])яго$", "его"),
+        ("(?<=..ы)я$", "е"),
+        ("(?:(?<=[сцьз]ки)|(?<=[вй]ши)|(?<=щи)|(?<=шни))я(?=(?:ся)?$)", "е"),
+        (f"^((?:не|по|на)?(?:бе|во|и|ра|чре|чере))з(?={_VOICELESS}...)", r"\1с"),
+    ]
+]
+# Passes every word that WORDS or CHANGES could alter, and few others.
+SUSPECT = re.compile(
+    rf"[ая]го(?:ся)?\b|[ыие]я(?:ся)?\b|з{_VOICELESS}|ъ[^еюя]|цал|[жчшщ]о[лнпртв]|це[мв]\b"
+    r"|од?не(?:[хм]|ми)?\b|[тд]ти|жь\b"
+)
+
+# Signs of old spelling, from the cheapest to test to the most exact.
+TRACES = ("ъ", "Ъ", "ѣ", "Ѣ", "і", "╕", "³", "ҍ", "ыя", "аго ")
+OLD_TRACE = re.compile(r"[ѣѢҍі╕³]|[ъЪ]\b|ыя\b|аго\b")
+OLD_WORD = re.compile(
+    f"[ѣѢ]|{_CONSONANT}[ъЪ]$|[іІ]{_VOWEL}|..ыя$|^[еЕ]я$|^(?!благо$)[а-я]{{2,}}[ая]го$"
+)
+
+# Frequent words, without final ъ, that Bulgarian, Ukrainian and Belarusian do not share.
+_RUSSIAN = """что он она они оне это этот эта этой этом этого эти как его ее ея ему был была было
+были быть уже еще ещё только когда если чтобы где меня мне тебя себя нет очень ничего есть их из
+всё всех вот может будет теперь потом здесь который которая которые к об своей своих своего нее
+ней них"""
+_FOREIGN = """се ще са е това като че си му ги го беше който която което които този тази какво
+нещо защото ако има няма нема сега тя аз що як це ся був була було вже й гэта ад яго яна ён"""
+RUSSIAN_WORDS, FOREIGN_WORDS = frozenset(_RUSSIAN.split()), frozenset(_FOREIGN.split())
+FOREIGN_SPELLING = re.compile(
+    # Letters of other alphabets and of Church Slavonic; ъ as a vowel or in a digraph; і alone or
+    # before a consonant; the Bulgarian article.
+    r"[^а-яёѣіѳѵ]|ъ[^еёюяѣиэ]|(?<!м)і(?![аеёиоуыэюяйѣ])|[ъь]тъ?$|..(?:ията|ието|ьта)$"
+)
+RUSSIAN_SPELLING = re.compile("[ыэ]|і[аеиоюяйѣ]|[аеиѣ]ть(?:ся)?$|[ая]го$")
+
 
 # A long text is judged by evenly spaced windows, so that the cost does not grow with it.
 _WINDOWS, _WINDOW = 64, 384
@@ -36,9 +138,9 @@ def is_old_russian(text: str) -> bool:
 
 def repair_characters(text: str) -> str:
     """Put back the old letters that digital editions replace. The length does not change."""
-    for stand_in, letter in rules.STAND_INS.items():
+    for stand_in, letter in STAND_INS.items():
         text = text.replace(stand_in, letter)
-    for stand_in, (place, letter) in rules.STAND_INS_IN_PLACE.items():
+    for stand_in, (place, letter) in STAND_INS_IN_PLACE.items():
         if stand_in in text:
             text = place.sub(letter, text)
     return text
@@ -52,12 +154,12 @@ def modernise(words: list[str]) -> list[str]:
     """
     if not words:
         return []
-    joined = rules.DECIMAL_I.sub(_plain_i, _SEPARATOR.join(words))
-    joined = rules.FINAL_HARD_SIGN.sub("", joined)
-    for old, new in rules.LETTERS.items():
+    joined = DECIMAL_I.sub(_plain_i, _SEPARATOR.join(words))
+    joined = FINAL_HARD_SIGN.sub("", joined)
+    for old, new in LETTERS.items():
         joined = joined.replace(old, new)
     words = joined.split(_SEPARATOR)
-    suspects = map(rules.SUSPECT.search, joined.lower().split(_SEPARATOR))
+    suspects = map(SUSPECT.search, joined.lower().split(_SEPARATOR))
     for at in compress(range(len(words)), suspects):
         words[at] = _WORD.sub(_respell_keeping_case, words[at])
     return words
@@ -75,12 +177,12 @@ def _sample(text: str) -> str:
 def _may_be_old(sample: str) -> bool:
     """Turn modern text away with scans that need no splitting into words."""
     needed = _LEAST_OLD_SHARE * sample.count(" ") / 4
-    found = sum(sample.count(trace) for trace in rules.TRACES if trace[0] in sample)
-    return found > needed and rules.OLD_TRACE.search(sample) is not None
+    found = sum(sample.count(trace) for trace in TRACES if trace[0] in sample)
+    return found > needed and OLD_TRACE.search(sample) is not None
 
 
 def _has_old_words(words: Counter[str]) -> bool:
-    old = [count for word, count in words.items() if rules.OLD_WORD.search(word)]
+    old = [count for word, count in words.items() if OLD_WORD.search(word)]
     share = sum(old) / max(words.total(), 1)
     # One word, however often repeated, is a name (Коммерсантъ) unless the text is a phrase.
     return share >= _LEAST_OLD_SHARE and (len(old) > 2 or (share >= 0.2 and words.total() < 20))
@@ -100,11 +202,11 @@ def _is_russian(words: Counter[str]) -> bool:
 def _sign(written: str) -> str:
     word = written.lower()
     bare = word.removesuffix("ъ").replace("ѣ", "е")
-    if bare in rules.RUSSIAN_WORDS:
+    if bare in RUSSIAN_WORDS:
         return "russian"
-    if bare in rules.FOREIGN_WORDS or rules.FOREIGN_SPELLING.search(word):
+    if bare in FOREIGN_WORDS or FOREIGN_SPELLING.search(word):
         return "foreign"
-    return "spelled so" if rules.RUSSIAN_SPELLING.search(word) else "none"
+    return "spelled so" if RUSSIAN_SPELLING.search(word) else "none"
 
 
 def _plain_i(match: re.Match[str]) -> str:
@@ -124,8 +226,8 @@ def _respell_keeping_case(match: re.Match[str]) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _respell(word: str) -> str:
-    if word in rules.WORDS:
-        return rules.WORDS[word]
+    if word in WORDS:
+        return WORDS[word]
     known = word_list()
     if known(word):
         return word
@@ -136,7 +238,7 @@ def _respell(word: str) -> str:
 def _readings(word: str) -> list[str]:
     """The word under every combination of the rules that fit it, the word itself first."""
     readings = [word]
-    for pattern, replacements in rules.CHANGES:
+    for pattern, replacements in CHANGES:
         if pattern.search(word):
             readings += [pattern.sub(new, old) for old in readings for new in replacements]
     return readings
@@ -144,6 +246,6 @@ def _readings(word: str) -> list[str]:
 
 def _guess(word: str) -> str:
     """For a word that the dictionary lacks in any reading: only the changes that rarely err."""
-    for pattern, replacement in rules.SAFE_CHANGES:
+    for pattern, replacement in SAFE_CHANGES:
         word = pattern.sub(replacement, word)
     return word

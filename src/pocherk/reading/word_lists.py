@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 
 from pocherk.core.errors import FileError
+from pocherk.reading.files import read_bytes
 from pocherk.reading.formats.plain import decode
 from pocherk.reading.formats.sheet import read_sheets
-from pocherk.reading.number_tables import read_bytes
 
 _COMMENT = re.compile(r"(?:^|\s)[#|].*")  # Snowball's stop lists use the bar.
 _BRACKETS = re.compile(r"\A\s*(?:c?\(|[\[{])(.*)[)\]}]\s*\Z", re.DOTALL)

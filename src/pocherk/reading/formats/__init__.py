@@ -1,13 +1,55 @@
-"""Bytes to text: one small reader for each format, chosen by the file's extension."""
+"""Bytes to text: the one table of formats, and the choice of a reader by a file's extension."""
 
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
 from pocherk.core.errors import FileError, PocherkError
 from pocherk.reading.document import Document
-from pocherk.reading.formats.catalogue import PLAIN, split_name, why_unreadable
+from pocherk.reading.files import damaged
 
-__all__ = ["read_documents"]
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of file. ``module`` holds its reading ``function``, and is imported on first use."""
+
+    label: str
+    module: str
+    extensions: tuple[str, ...]
+    function: str = "read"
+    is_table: bool = False
+    parsing_cost: int = 0
+    """Roughly how many bytes of plain text are read while one byte of this is parsed.
+
+    Only work that threads cannot share counts.
+    """
+
+
+PLAIN = Format("plain text", "plain", (".txt", ".text", ".md"))
+HTML = Format("HTML", "html", (".html", ".htm", ".xhtml"), parsing_cost=1)
+FORMATS = (
+    PLAIN,
+    Format("FB2", "fb2", (".fb2",), parsing_cost=1),
+    Format("FB2", "fb2", (".fb2.zip", ".fbz"), parsing_cost=3),
+    Format("EPUB", "epub", (".epub",), parsing_cost=6),
+    Format("TEI", "tei", (".xml", ".tei", ".tei.xml"), parsing_cost=1),
+    HTML,
+    Format("DOCX", "docx", (".docx",), parsing_cost=4),
+    Format("PDF", "pdf", (".pdf",), parsing_cost=30),
+    Format("CoNLL-U", "conllu", (".conllu",)),
+    Format("a table", "tables", (".csv", ".tsv", ".xlsx"), is_table=True),
+    Format("JSON Lines", "tables", (".jsonl", ".ndjson"), "read_json_lines", is_table=True),
+)
+_BY_EXTENSION = {extension: kind for kind in FORMATS for extension in kind.extensions}
+
+_ADVICE = {
+    "Save it as .docx or .txt.": (".doc", ".rtf", ".odt", ".pages", ".wpd"),
+    "Convert it to .epub or .txt.": (".mobi", ".azw", ".azw3", ".fb3", ".chm", ".lit"),
+    "Save it as .xlsx or .csv.": (".xls", ".ods", ".numbers"),
+    "Save it as .jsonl, with one object on each line.": (".json",),
+    "Unpack it first.": (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"),
+    "If it shows text, run OCR on it first.": (".djvu", ".jpg", ".jpeg", ".png", ".tif", ".tiff"),
+}
 
 
 def read_documents(path: Path, data: bytes, text_column: str | None = None) -> list[Document]:
@@ -25,11 +67,11 @@ def read_documents(path: Path, data: bytes, text_column: str | None = None) -> l
         raise FileError(path, why_unreadable(path.name))
     if not data:
         raise FileError(path, "is empty (0 bytes). Copy or download it again.")
-    reader = import_module(f"{__name__}.{kind.module}")
+    read = getattr(import_module(f"{__name__}.{kind.module}"), kind.function)
     try:
         if kind.is_table:
-            return list(reader.read(path, data, text_column))
-        return [reader.read(path, data)]
+            return list(read(path, data, text_column))
+        return [read(path, data)]
     except FileError:
         raise
     except PocherkError as error:  # From code that serves DataFrames too, and knows no path.
@@ -38,10 +80,33 @@ def read_documents(path: Path, data: bytes, text_column: str | None = None) -> l
         raise damaged(path, kind.label, error) from error
 
 
-def damaged(path: Path, label: str, cause: object) -> FileError:
-    """The error for a file that is not the ``label`` it claims to be."""
-    message = cause.msg if isinstance(cause, SyntaxError) else str(cause)
-    detail = " ".join(message.split())[:160] or type(cause).__name__
-    return FileError(
-        path, f"is cut short, damaged or not {label} at all ({detail}). Get a fresh copy."
+def split_name(file_name: str) -> tuple[str, Format | None]:
+    """A file's name without its extension, and its format if it is one that is read.
+
+    >>> split_name("Gogol_Nos.FB2.zip")[0]
+    'Gogol_Nos'
+    """
+    stem, dot, last = file_name.rpartition(".")
+    if not stem:
+        return file_name, None
+    inner_stem, _, inner = stem.rpartition(".")
+    if inner_stem and (kind := _BY_EXTENSION.get(f".{inner}.{last}".lower())):
+        return inner_stem, kind
+    return stem, _BY_EXTENSION.get(dot + last.lower())
+
+
+def parsing_cost(file_name: str) -> int:
+    """That of the file's format."""
+    return (split_name(file_name)[1] or PLAIN).parsing_cost
+
+
+def why_unreadable(file_name: str) -> str:
+    """What to tell the owner of a file in none of the formats."""
+    if "." not in file_name:
+        return "has no extension. If it is a text, add .txt to its name."
+    extension = file_name[file_name.rindex(".") :].lower()
+    advice = next(
+        (advice for advice, extensions in _ADVICE.items() if extension in extensions),
+        "If it is plain text, add .txt to its name.",
     )
+    return f"{extension} files are not read. {advice}"

@@ -6,9 +6,9 @@ from lxml import etree
 
 from pocherk.core.errors import FileError
 from pocherk.reading.document import Document
-from pocherk.reading.formats.archive import Archive
-from pocherk.reading.formats.gutenberg import unwrapped
+from pocherk.reading.files import Archive
 from pocherk.reading.formats.markup import Element, is_note_marker, parse_xml, text_within
+from pocherk.reading.formats.wrappers import unwrapped
 
 _CHARACTERS = {"br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
 _OFF = ("0", "false", "off")

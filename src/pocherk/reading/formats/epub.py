@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from pocherk.core.errors import FileError
 from pocherk.reading.document import Document
-from pocherk.reading.formats.archive import Archive
+from pocherk.reading.files import Archive
 from pocherk.reading.formats.html import read_pages
 from pocherk.reading.formats.markup import Element, parse_xml
 from pocherk.reading.formats.plain import decode

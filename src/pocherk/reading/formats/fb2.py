@@ -5,8 +5,7 @@ from pathlib import Path
 
 from pocherk.core.errors import FileError, counted
 from pocherk.reading.document import Document
-from pocherk.reading.formats.archive import Archive
-from pocherk.reading.formats.gutenberg import unwrapped
+from pocherk.reading.files import Archive
 from pocherk.reading.formats.markup import (
     Element,
     Role,
@@ -16,6 +15,7 @@ from pocherk.reading.formats.markup import (
     parse_xml,
     text_within,
 )
+from pocherk.reading.formats.wrappers import unwrapped
 
 _INLINE = frozenset({"emphasis", "strong", "style", "strikethrough", "sub", "code", "i", "b", "u"})
 _DROPPED = frozenset({"description", "binary", "stylesheet", "annotation"})

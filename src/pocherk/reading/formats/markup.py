@@ -10,8 +10,8 @@ from typing import TypeAlias
 from lxml import etree
 
 from pocherk.core.errors import FileError
+from pocherk.reading.files import MAX_NESTING, too_deep
 from pocherk.reading.formats.plain import decode
-from pocherk.reading.limits import MAX_NESTING, too_deep
 
 Element: TypeAlias = etree._Element
 

@@ -7,7 +7,7 @@ import chardet
 
 from pocherk.core.errors import FileError
 from pocherk.reading.document import Document
-from pocherk.reading.formats.gutenberg import unwrapped
+from pocherk.reading.formats.wrappers import unwrapped
 
 # Below this the detector has matched no language: damaged UTF-8 scores about 0.005.
 _LEAST_CONFIDENCE = 0.02

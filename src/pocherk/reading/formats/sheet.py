@@ -12,11 +12,9 @@ from itertools import islice
 from pathlib import Path
 
 from pocherk.core.errors import FileError
-from pocherk.reading.formats import damaged
-from pocherk.reading.formats.archive import Archive
-from pocherk.reading.formats.catalogue import why_unreadable
+from pocherk.reading.files import MAX_FILE_BYTES, Archive, damaged
+from pocherk.reading.formats import why_unreadable
 from pocherk.reading.formats.plain import decode
-from pocherk.reading.limits import MAX_FILE_BYTES
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)

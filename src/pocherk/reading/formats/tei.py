@@ -6,7 +6,6 @@ from pathlib import Path
 from pocherk.core.errors import FileError
 from pocherk.reading.document import Document
 from pocherk.reading.formats import fb2, html
-from pocherk.reading.formats.gutenberg import unwrapped
 from pocherk.reading.formats.markup import (
     Element,
     Role,
@@ -16,6 +15,7 @@ from pocherk.reading.formats.markup import (
     parse_xml,
     text_within,
 )
+from pocherk.reading.formats.wrappers import unwrapped
 
 _BLOCKS = (
     "ab address addrLine argument body byline cell closer dateline div div1 div2 div3 div4 div5 "

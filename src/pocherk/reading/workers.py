@@ -1,4 +1,8 @@
-"""Opening files in worker processes, for parsers that hold the interpreter's lock or their own."""
+"""Where batches are read when threads will not do: in worker processes, or on a Dask cluster.
+
+Processes serve parsers that hold the interpreter's lock or their own. Dask schedules the batches
+itself, and repeats those that are lost.
+"""
 
 import os
 import signal
@@ -6,9 +10,10 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
-from pocherk.core.errors import PocherkError
+from pocherk.core.errors import PocherkError, WrongTypeError
 from pocherk.core.parallel import Item, Outcome, bounded_map, cores
 
 # Workers do no linear algebra, and a crash is reported as an error, not as a dump of the stack.
@@ -16,6 +21,10 @@ _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PYTHONFAULTHANDLER": ""}
 # No more than loky's own queue holds: its shutdown stumbles over tasks that wait outside it.
 _AHEAD_FOR_EACH_WORKER = 2
 _SECONDS_BETWEEN_LOOKS = 0.5
+
+
+CONNECT_SECONDS = 10
+WAIT_FOR_WORKER_SECONDS = 60
 
 
 def can_start_processes() -> bool:
@@ -30,7 +39,7 @@ def process_map(
 ) -> Generator[Outcome, None, None]:
     """Map in order over fresh processes, which end when the generator does or is closed."""
     # Unlike the standard pool, loky does not run the user's script again in each worker.
-    from joblib.externals.loky import ProcessPoolExecutor
+    from loky import ProcessPoolExecutor
 
     workers = min(cores(), len(items))
     pool = ProcessPoolExecutor(
@@ -87,3 +96,36 @@ def _interrupts_ignored() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
+
+
+def cluster_map(
+    scheduler: Any, work: Callable[[Item], Outcome], items: Sequence[Item]
+) -> Iterator[Outcome]:
+    """Map in order over the cluster at an address, or behind a ``distributed.Client``."""
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise PocherkError("A scheduler needs Dask: install pocherk's 'dask' extra.") from error
+    if not isinstance(scheduler, str | Client):
+        raise WrongTypeError(f"scheduler must be an address or a Dask Client, not {scheduler!r}.")
+    with ExitStack() as stack:
+        client: Any = scheduler
+        try:
+            if isinstance(scheduler, str):
+                client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+                stack.enter_context(client)
+            client.wait_for_workers(1, timeout=WAIT_FOR_WORKER_SECONDS)
+        except (OSError, ValueError) as error:
+            raise PocherkError(
+                f"No Dask scheduler with a worker answers at {scheduler}: {error}. Check the "
+                "address, or leave it out to work on this machine."
+            ) from error
+        # Not pure: a file may have changed since the same batch was last read.
+        executor = client.get_executor(pure=False)
+        try:
+            yield from bounded_map(executor, work, items, 2 * sum(client.nthreads().values()))
+        except (KilledWorker, OSError) as error:
+            raise PocherkError(
+                f"The Dask cluster failed while reading: {error}. Each worker needs this version "
+                "of pocherk, and the files under the same paths."
+            ) from error

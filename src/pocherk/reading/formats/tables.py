@@ -1,18 +1,27 @@
-"""One text a row: which column is which, whether the rows come from a file or a DataFrame."""
+"""One text in each row: of a CSV, TSV or xlsx file, of JSON Lines, or of a DataFrame."""
 
+import io
+import json
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from pocherk.core.errors import ParameterError, PocherkError, listed
+from pocherk.core.errors import FileError, ParameterError, PocherkError, listed
 from pocherk.reading.document import Document
-from pocherk.reading.formats.gutenberg import find_body
-from pocherk.reading.formats.sheet import cell_text
+from pocherk.reading.formats.plain import decode
+from pocherk.reading.formats.sheet import Rows, cell_text, read_sheets
+from pocherk.reading.formats.wrappers import find_body
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+_MOST_TITLE_ROWS = 10
+_EXCEL_CELL_LIMIT = 32_767
+
 
 # Within a tuple, an earlier group of headers wins; two headers of one group are ambiguous.
 _TEXT = (
@@ -24,6 +33,109 @@ _TITLE = "title название заглавие заголовок"
 _WORK = ("work произведение", "book книга", _TITLE)
 _NAME = ("name имя", "filename file имяфайла файл", "id docid textid идентификатор", _TITLE)
 _NAME_IT = "Name the one that holds the texts with --text-column (text_column=)."
+
+
+def read(path: Path, data: bytes, text_column: str | None) -> list[Document]:
+    """Read the rows under the header, which may stand below a title."""
+    name, rows = _sheet_of_texts(path, read_sheets(path, data), text_column)
+    top = _header_row([row for _, row in rows[: _MOST_TITLE_ROWS + 1]], text_column)
+    if len(rows[top][1]) == 1:  # With one column, a comma separates nothing.
+        rows = read_sheets(path, data, is_one_column=True)[name]
+    header = rows[top][1]
+    text = find_text_column(header, text_column)
+    body = [
+        _fitted(path, number, row, len(header)) for number, row in rows[top + 1 :] if row != header
+    ]
+    if cut := sum(len(row[text]) == _EXCEL_CELL_LIMIT for row in body):
+        raise FileError(
+            path,
+            f"has texts of exactly {_EXCEL_CELL_LIMIT:,} characters ({cut:,} of {len(body):,}), "
+            "where Excel cuts a cell short. Keep long texts in files of their own.",
+        )
+    return documents_from_rows(header, body, text, path.stem)
+
+
+def _sheet_of_texts(
+    path: Path, sheets: dict[str, Rows], text_column: str | None
+) -> tuple[str, Rows]:
+    if not sheets:
+        raise FileError(path, "has no rows. Put a header in it, and one text in each row.")
+    names = [
+        name
+        for name, rows in sheets.items()
+        if len(rows) > 1
+        and any(names_text_column(row, text_column) for _, row in rows[: _MOST_TITLE_ROWS + 1])
+    ]
+    if len(names) > 1:
+        raise FileError(
+            path, f"has texts on several sheets ({listed(names)}). Put them all on one."
+        )
+    name = next(iter(names or sheets))
+    return name, sheets[name]
+
+
+def _header_row(rows: list[list[str]], text_column: str | None) -> int:
+    """The first row that names the texts' column, and is not a title such as "Texts"."""
+    candidates = [n for n, row in enumerate(rows) if names_text_column(row, text_column)]
+    candidates = candidates or list(range(len(rows)))
+    return next((n for n in candidates if sum(map(bool, rows[n])) > 1), candidates[0])
+
+
+def _fitted(path: Path, number: int, row: list[str], width: int) -> list[str]:
+    is_workbook = path.suffix.lower() == ".xlsx"
+    if not is_workbook and any(map(str.strip, row[width:])):
+        raise FileError(
+            path,
+            f"row {number:,} has {len(row)} cells, but the header has {width}. "
+            "Put quotation marks around a text that holds the separator.",
+        )
+    return row[:width] + [""] * (width - len(row))
+
+
+def read_json_lines(path: Path, data: bytes, text_column: str | None) -> list[Document]:
+    """Read the objects as the rows of a table whose columns are their keys."""
+    # Numbers stay as written: an identifier such as 1.10 must not become 1.1.
+    decoder = json.JSONDecoder(
+        parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
+    )
+    # Not str.splitlines, which also cuts at separators that a JSON string may hold as they are.
+    lines = enumerate(io.StringIO(decode(path, data), newline=None), 1)
+    records = {n: _record(path, n, line, decoder) for n, line in lines if line.strip()}
+    if not records:
+        raise FileError(path, "has no rows. Put one JSON object on each line.")
+    header = list(dict.fromkeys(key for record in records.values() for key in record))
+    text = find_text_column(header, text_column)
+    for number, record in records.items():
+        if isinstance(record.get(header[text]), list | dict | bool):
+            raise FileError(
+                path, f"line {number:,}: {header[text]!r} is not a string. Write the text as one."
+            )
+    rows = [[_cell(record.get(key)) for key in header] for record in records.values()]
+    return documents_from_rows(header, rows, text, path.stem)
+
+
+def _record(path: Path, number: int, line: str, decoder: json.JSONDecoder) -> dict[str, Any]:
+    try:
+        record = decoder.decode(line.removeprefix("\ufeff").removesuffix("\n"))
+    except RecursionError as error:
+        raise FileError(path, f"line {number:,} is nested too deeply. Flatten it.") from error
+    except json.JSONDecodeError as error:
+        raise FileError(
+            path,
+            f"line {number:,} is cut short or is not JSON ({error.msg}, column {error.colno:,}). "
+            "Put one whole object on each line.",
+        ) from error
+    if not isinstance(record, dict):
+        raise FileError(path, f'line {number:,} is not an object. Write it as {{"text": "..."}}.')
+    return record
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    # Half an emoji, left where a message was clipped, could not be printed or saved later.
+    return text.encode(errors="replace").decode()
 
 
 def documents_from_frame(frame: "pd.DataFrame", text_column: str | None = None) -> list[Document]:

@@ -1,10 +1,55 @@
-"""A name for each file: its stem, or as much of its path as tells it from the others."""
+"""What a text is called: its label, a name that no other has, and how names are compared."""
 
 import os
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+
+_TYPEWRITER = str.maketrans("ё‘’ʼ`“”„«»‐‑‒–—−", "е" + "'" * 4 + '"' * 5 + "-" * 6)
+
+
+@dataclass(frozen=True)
+class Label:
+    """A text's unique `name`, and the `stem` that it had before being made unique.
+
+    `folder` is the first-level subfolder, and `columns` are a table row's own cells.
+    """
+
+    name: str
+    stem: str
+    path: Path | None = None
+    folder: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def folders(self) -> tuple[str, ...]:
+        """The subfolders that lead to the file, outermost first."""
+        if self.folder is None:
+            return ()
+        above = self.path.parts[:-1] if self.path else ()
+        if self.folder not in above:
+            return (self.folder,)
+        return above[len(above) - 1 - above[::-1].index(self.folder) :]
+
+
+def tidy(name: str) -> str:
+    """A name in composed Unicode, with single spaces."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def as_typed(name: str) -> str:
+    """A name without what a word processor changes unasked: case, quotes, dashes, ё."""
+    return name.casefold().translate(_TYPEWRITER)
+
+
+def comparable(name: str) -> str:
+    """A name without the differences that typing makes: case, spacing, punctuation, ё."""
+    folded = as_typed(unicodedata.normalize("NFKC", name))
+    # Between digits a separator has meaning: 1.12 is not 11.2.
+    return re.sub(r"(?<!\d)[\s_\-.,:;'\"()]+|[\s_\-.,:;'\"()]+(?!\d)", "", folded)
 
 
 def unique_names(stems: Mapping[Path, str]) -> dict[Path, str]:
