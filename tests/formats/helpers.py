@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from pocherk.core.errors import FileError
+from pocherk.present.wording import wording_in
 from pocherk.reading.formats import read_documents
 
 PASSAGE = (
@@ -32,4 +33,6 @@ def problem_of(name, content):
     with pytest.raises(FileError) as caught:
         documents(name, content)
     assert caught.value.path == name
+    # Whatever a reader complains of can be said in Russian too.
+    assert wording_in("ru").text(caught.value.problem) != caught.value.problem
     return caught.value.problem

@@ -14,6 +14,7 @@ from formats.makers import MAKERS, pdf, write_as
 import pocherk
 from pocherk.core.errors import PocherkError
 from pocherk.core.parallel import cores, limit_jobs
+from pocherk.present.wording import wording_in
 from pocherk.reading import loader
 from pocherk.reading.workers import process_map
 
@@ -54,6 +55,8 @@ def test_processes_give_what_one_core_gives(tmp_path, monkeypatch):
     assert (spread, spread.notes) == (alone, alone.notes)
     assert any("B_bad.docx: is cut short" in note for note in spread.notes)
     assert any("B_pictured.pdf: some pages" in note for note in spread.notes)
+    russian = " ".join(map(wording_in("ru").text, spread.notes))
+    assert "B_bad.docx: файл оборван" in russian and "B_pictured.pdf: некоторые" in russian
 
 
 def test_a_dead_worker_is_a_clear_error():

@@ -5,6 +5,7 @@ import os
 import pytest
 
 import pocherk
+from pocherk.present.wording import wording_in
 from pocherk.reading import loader, workers
 
 distributed = pytest.importorskip("distributed")
@@ -46,8 +47,9 @@ def test_a_worker_killed_midway_loses_nothing(client, examples, tmp_path):
 
 def test_bad_files_are_named_from_the_workers(client, tmp_path):
     (tmp_path / "empty.txt").touch()
-    with pytest.raises(pocherk.PocherkError, match=r"empty\.txt: is empty"):
+    with pytest.raises(pocherk.PocherkError, match=r"empty\.txt: is empty") as caught:
         pocherk.load(tmp_path, scheduler=client)
+    assert wording_in("ru").text(caught.value.errors[0].problem).startswith("файл пуст")
 
 
 def test_a_scheduler_without_workers_is_an_error(examples, monkeypatch):

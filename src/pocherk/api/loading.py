@@ -18,6 +18,7 @@ from pocherk.core.errors import (
     listed,
     warn,
 )
+from pocherk.core.message import Message, sentences
 from pocherk.core.settings import Settings
 from pocherk.features.joining import join_corpora
 from pocherk.features.units import derive_units
@@ -143,11 +144,11 @@ def _read(
     units = derive_units(loaded.running, instructions.settings, [entry.name for entry in entries])
     of_files = (note for reading in loaded.readings for note in reading.notes)
     notes = (
-        *(f"Skipped {line}" for line in by_cause([*skipped, *loaded.errors])),
+        *(Message("reading.skipped", line=line) for line in by_cause([*skipped, *loaded.errors])),
         *of_files,
         *found.notes,
     )
-    return Corpus(entries, units, instructions.settings, loaded.running, notes)
+    return Corpus(entries, units, instructions.settings, loaded.running, sentences(notes))
 
 
 def _paths(source: object) -> list[Path] | None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from numbers import Integral, Real
 from typing import TypeVar
 
-from pocherk.core.message import Note, Sentence
+from pocherk.core.message import Message, Note, Sentence
 
 Read = TypeVar("Read")
 _FILES_ON_OWN_LINES = 40
@@ -28,11 +28,11 @@ class WrongTypeError(PocherkError, TypeError):
 
 
 class FileError(PocherkError):
-    """One file cannot be read or written."""
+    """One file cannot be read or written. ``problem`` is English, and can be worded otherwise."""
 
-    def __init__(self, path: object, problem: str) -> None:
+    def __init__(self, path: object, problem: Note) -> None:
         super().__init__(str(path), problem)
-        self.path, self.problem = str(path), problem
+        self.path, self.problem = str(path), Sentence(problem)
 
     def __str__(self) -> str:
         return f"{self.path}: {self.problem}"
@@ -61,14 +61,18 @@ class PocherkWarning(UserWarning):
         self.note = sentence.note
 
 
-def by_cause(errors: Sequence[FileError]) -> list[str]:
+def by_cause(errors: Sequence[FileError]) -> list[Message]:
     """Lines that name every file. When there are many, those with one cause share a line."""
-    if len(errors) <= _FILES_ON_OWN_LINES:
-        return list(map(str, errors))
-    paths: dict[str, list[str]] = {}
-    for error in errors:
-        paths.setdefault(error.problem, []).append(error.path)
-    return [f"{', '.join(files)}: {cause}" for cause, files in paths.items()]
+    lines = [(error.problem, [error.path]) for error in errors]
+    if len(errors) > _FILES_ON_OWN_LINES:
+        paths: dict[Sentence, list[str]] = {}
+        for error in errors:
+            paths.setdefault(error.problem, []).append(error.path)
+        lines = list(paths.items())
+    return [
+        Message("reading.problem", files=", ".join(files), problem=problem.note)
+        for problem, files in lines
+    ]
 
 
 def all_read(*readers: Callable[[], Read]) -> list[Read]:

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pocherk.core.errors import counted, listed
-from pocherk.reading.labels import Label, as_typed, comparable, tidy
+from pocherk.core.message import Message, sentences
+from pocherk.reading.labels import Label, as_typed, comparable, listed_briefly, tidy
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -101,7 +101,7 @@ def identify(labels: Sequence[Label], metadata: Path | DataFrame | None = None) 
     ['Tolstoi_Voyna', 'Tolstoi_Voyna', 'Tolstoi_Anna']
     """
     rows: Sequence[Cells] = [{}] * len(labels)
-    notes: list[str] = []
+    notes: list[Message] = []
     if metadata is not None:
         from pocherk.reading.metadata import match_metadata
 
@@ -117,10 +117,10 @@ def identify(labels: Sequence[Label], metadata: Path | DataFrame | None = None) 
         Identity(author, work, _other_columns(label, row))
         for label, author, work, row in zip(labels, authors, works, cells, strict=True)
     ]
-    return Identification(identities, notes + merged)
+    return Identification(identities, list(sentences(notes + merged)))
 
 
-def _overruled(labels: Sequence[Label], rows: Sequence[Cells]) -> list[str]:
+def _overruled(labels: Sequence[Label], rows: Sequence[Cells]) -> list[Message]:
     names = [
         label.name
         for label, row in zip(labels, rows, strict=True)
@@ -130,10 +130,7 @@ def _overruled(labels: Sequence[Label], rows: Sequence[Cells]) -> list[str]:
     ]
     if not names:
         return []
-    return [
-        f"The metadata gives another author than the table or index of texts for "
-        f"{counted(len(names), 'text')}, and was followed: {listed(names)}."
-    ]
+    return [Message("reading.authors.overruled", count=len(names), texts=names)]
 
 
 def _authors(namings: Sequence[Naming], cells: Sequence[Cells]) -> list[str | None]:
@@ -152,7 +149,7 @@ def _authors(namings: Sequence[Naming], cells: Sequence[Cells]) -> list[str | No
     ]
 
 
-def _one_form(authors: Sequence[str | None]) -> tuple[list[str | None], list[str]]:
+def _one_form(authors: Sequence[str | None]) -> tuple[list[str | None], list[Message]]:
     """Names that differ in case or typography alone are one: the commonest form stands."""
     counts = Counter(filter(None, authors))
     forms: dict[str, list[str]] = defaultdict(list)
@@ -162,7 +159,7 @@ def _one_form(authors: Sequence[str | None]) -> tuple[list[str | None], list[str
     merged = [" = ".join(group) for group in forms.values() if len(group) > 1]
     if not merged:
         return unified, []
-    return unified, [f"Names that differ only in case or typography are one: {listed(merged)}."]
+    return unified, [Message("reading.authors.merged", names=merged)]
 
 
 def _works(
@@ -220,7 +217,7 @@ def _other_columns(label: Label, row: Cells) -> dict[str, str]:
     return folder | {key: cell for key, cell in row.items() if key not in ("author", "work")}
 
 
-def _read_names(labels: Sequence[Label]) -> tuple[list[Naming], list[str]]:
+def _read_names(labels: Sequence[Label]) -> tuple[list[Naming], list[Message]]:
     """Each text's author and title, and a note if folders and file names both could give them."""
     named = [_from_file_name(label.stem) for label in labels]
     folders = [_telling_folders(label) for label in labels]
@@ -234,15 +231,10 @@ def _read_names(labels: Sequence[Label]) -> tuple[list[Naming], list[str]]:
     ]
     if not disagree:
         return namings, []
-    sources = [
-        f"the subfolders ({listed(dict.fromkeys(folder for folder, _ in placed), 3)})",
-        f"the file names ({listed(dict.fromkeys(name.author for _, name in placed), 3)})",
-    ]
-    used, unused = reversed(sources) if by_name else sources
-    return namings, [
-        f"Authors were taken from {used}, not from {unused}. "
-        "If that is wrong, name the authors in a table and pass it as --metadata."
-    ]
+    key = "reading.authors.from_files" if by_name else "reading.authors.from_folders"
+    subfolders = listed_briefly([*dict.fromkeys(folder for folder, _ in placed)])
+    authors = listed_briefly([*dict.fromkeys(str(name.author) for _, name in placed)])
+    return namings, [Message(key, folders=subfolders, files=authors)]
 
 
 def _from_file_name(stem: str) -> Naming:

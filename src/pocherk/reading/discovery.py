@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pocherk.core.errors import FileError, PocherkError, counted
+from pocherk.core.message import Message
 from pocherk.reading.formats import FORMATS, HTML, Format, split_name, why_unreadable
 from pocherk.reading.labels import printable, unique_names
 
@@ -24,7 +25,6 @@ _NOT_A_TEXT = re.compile(
 _OWN_PAGE = re.compile(rb"""<meta name=["']generator["'] content=["']pocherk""", re.IGNORECASE)
 _OWN_FIGURE = b"/Creator (Pocherk)"
 _HEAD_BYTES, _TAIL_BYTES = 1 << 10, 1 << 16
-_BY_NAME = "To read it as text, give its own path."
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def _list_folder(root: Path, excluded: set[tuple[int, int]]) -> Listing:
             continue
         stem, kind = split_name(entry.name)
         if status and not entry.is_file():
-            skipped.append(FileError(path, "is not a regular file."))
+            skipped.append(FileError(path, Message("reading.folders.irregular")))
         elif reason := _why_skipped(path, stem, kind):
             skipped.append(FileError(path, reason))
         else:
@@ -123,7 +123,7 @@ def _list_folder(root: Path, excluded: set[tuple[int, int]]) -> Listing:
             file = SourceFile(path, stem, stem, folder, status.st_size if status else 0)
             (tables if kind and kind.is_table else texts).append(file)
     if texts:
-        reason = "is a table among texts. Pass it as --metadata or, if it holds texts, by its path."
+        reason = Message("reading.folders.table")
         skipped += [FileError(table.path, reason) for table in tables]
     return Listing(texts or tables, skipped)
 
@@ -138,23 +138,23 @@ def _walk(
         parent, folder = pending.pop()
         try:
             if (identity := _identity(parent.stat())) in seen:
-                skipped.append(FileError(parent, "is a link to a folder that is already read."))
+                skipped.append(FileError(parent, Message("reading.folders.link")))
                 continue
             seen.add(identity)
             with os.scandir(parent) as scan:
                 entries = {entry.name: entry for entry in scan if not _is_litter(entry.name)}
         except OSError as error:
-            problem = f"this folder cannot be opened ({error.strerror}). Mend it or move it away."
+            problem = Message("reading.folders.unopened", cause=error.strerror)
             raise FileError(parent, problem) from error
         if not entries and folder is not None:
-            skipped.append(FileError(parent, "is an empty folder."))
+            skipped.append(FileError(parent, Message("reading.folders.empty")))
         for name, entry in sorted(entries.items()):
             if not _is_folder(entry):
                 yield entry, parent, folder
             elif name.endswith("_files") and any(name[:-6] + e in entries for e in HTML.extensions):
-                skipped.append(FileError(parent / name, "holds the parts of a saved web page."))
+                skipped.append(FileError(parent / name, Message("reading.folders.web_page_parts")))
             elif name.lower().endswith(".epub"):  # As Apple Books keeps them.
-                skipped.append(FileError(parent / name, "is an unpacked EPUB. Zip its contents."))
+                skipped.append(FileError(parent / name, Message("reading.folders.unpacked_epub")))
             else:
                 # Links wait until last, so that a folder is known by its real name.
                 add = pending.appendleft if entry.is_symlink() else pending.append
@@ -174,17 +174,17 @@ def _is_litter(name: str) -> bool:
     return hidden or name.startswith("~$") or name.endswith("~") or name.lower() in _LITTER
 
 
-def _why_skipped(path: Path, stem: str, kind: Format | None) -> str | None:
+def _why_skipped(path: Path, stem: str, kind: Format | None) -> Message | None:
     if _NOT_A_TEXT.fullmatch(stem):
-        return f"is named like a note on the corpus, not one of its texts. {_BY_NAME}"
+        return Message("reading.folders.corpus_note")
     if kind is None and path.suffix.lower() == ".pocherk":
-        return "is an index or a model. To read its texts, give its own path."
+        return Message("reading.folders.stored")
     if kind is None:
         return why_unreadable(path.name)
     if kind is HTML and _OWN_PAGE.search(_edge(path, at_end=False)):
-        return "is a page that Pocherk wrote."
+        return Message("reading.folders.own_page")
     if ".pdf" in kind.extensions and _OWN_FIGURE in _edge(path, at_end=True):
-        return "is a figure that Pocherk drew."
+        return Message("reading.folders.own_figure")
     return None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pocherk.core.arrays import Ints
+from pocherk.core.message import Note
 from pocherk.core.stream import Stream
 
 
@@ -30,5 +31,5 @@ class Document:
     metadata: Mapping[str, str] = field(default_factory=dict)
     """A row's other columns, with ``author`` and ``work`` under exactly those keys."""
     annotation: Annotation | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     """What the user should know about the file, though it could be read."""

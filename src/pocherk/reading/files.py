@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 from pocherk.core.errors import FileError
+from pocherk.core.message import Message, Note
 
 # The limits lie far above any real book, so that only a stray huge file is refused.
 MEGABYTE = 1_000_000
@@ -28,8 +29,7 @@ class Archive:
         if data.startswith(_OLD_OFFICE):
             raise FileError(
                 path,
-                "is encrypted, or is an older Office file under a new extension. "
-                "Open it and save it again without a password.",
+                Message("reading.files.old_office"),
             )
         self._path = path
         self._zip = zipfile.ZipFile(io.BytesIO(data))
@@ -40,7 +40,7 @@ class Archive:
         """Count a member against the limit before it is unpacked, and give its size."""
         member = self._zip.getinfo(name)
         if member.flag_bits & _IS_ENCRYPTED:
-            raise FileError(self._path, "is encrypted. Save a copy without a password.")
+            raise FileError(self._path, Message("reading.files.encrypted"))
         self._unpacked += member.file_size
         check_unpacked_size(self._path, self._unpacked)
         return member.file_size
@@ -58,32 +58,29 @@ def read_bytes(path: Path) -> bytes:
         if (size := path.stat().st_size) <= MAX_FILE_BYTES:
             return path.read_bytes()
     except OSError as error:
-        raise FileError(path, f"cannot be opened ({error.strerror}). Check the path.") from error
-    raise FileError(path, f"is {_over(size, MAX_FILE_BYTES)}. Split it into smaller files.")
+        raise FileError(path, Message("reading.files.unopened", cause=error.strerror)) from error
+    excess = _over(size, MAX_FILE_BYTES)
+    raise FileError(path, Message("reading.files.too_large", excess=excess))
 
 
 def check_unpacked_size(path: Path, size: int) -> None:
     """Refuse an archive whose text would take ``size`` bytes, if that is too many."""
     if size > MAX_UNPACKED_BYTES:
         over = _over(size, MAX_UNPACKED_BYTES)
-        raise FileError(path, f"unpacks to {over}. Save its text as a .txt file.")
+        raise FileError(path, Message("reading.files.unpacks_too_large", excess=over))
 
 
 def too_deep(path: Path) -> FileError:
     """The error for nesting past the limit."""
-    return FileError(
-        path, f"is nested deeper than the limit of {MAX_NESTING:,} levels. Save it as plain text."
-    )
+    return FileError(path, Message("reading.files.too_deep", limit=MAX_NESTING))
 
 
-def _over(size: int, limit: int) -> str:
-    return f"{-(-size // MEGABYTE):,} MB, over the limit of {limit // MEGABYTE:,} MB"
+def _over(size: int, limit: int) -> Message:
+    return Message("reading.files.excess", size=-(-size // MEGABYTE), limit=limit // MEGABYTE)
 
 
-def damaged(path: Path, label: str, cause: object) -> FileError:
+def damaged(path: Path, label: Note, cause: object) -> FileError:
     """The error for a file that is not the ``label`` it claims to be."""
     message = cause.msg if isinstance(cause, SyntaxError) else str(cause)
     detail = " ".join(message.split())[:160] or type(cause).__name__
-    return FileError(
-        path, f"is cut short, damaged or not {label} at all ({detail}). Get a fresh copy."
-    )
+    return FileError(path, Message("reading.files.damaged", format=label, cause=detail))

@@ -15,6 +15,7 @@ from pocherk.core.corpus import Originals, RunningText
 from pocherk.core.errors import FileError
 from pocherk.core.kernel import Kernel
 from pocherk.core.memory import Spool
+from pocherk.core.message import Message, Note
 from pocherk.core.parallel import batched, parallel_map, track
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream, StreamBuilder, join_streams
@@ -61,7 +62,7 @@ class Reading:
     label: Label
     sha256: str
     old_spelling: bool
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 @dataclass
@@ -244,8 +245,6 @@ def _repaired(document: Document, is_old: bool) -> Document:
 
 
 def _wordless(label: Label, document: Document) -> FileError:
-    problem = "has no words" if document.text.strip() else "is empty"
-    if label.path is None:
-        return FileError(label.name, f"the text {problem}.")
-    row = "" if document.name is None else f" {document.name!r}"
-    return FileError(label.path, f"the text{row} {problem}.")
+    row = "" if label.path is None or document.name is None else f" {document.name!r}"
+    key = "reading.files.no_words" if document.text.strip() else "reading.files.empty_text"
+    return FileError(label.path or label.name, Message(key, row=row))

@@ -9,11 +9,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from pocherk.core.errors import FileError, WrongTypeError, counted, listed
+from pocherk.core.errors import FileError, WrongTypeError
+from pocherk.core.message import Message, Note
 from pocherk.reading.files import read_bytes
 from pocherk.reading.formats import split_name
 from pocherk.reading.formats.sheet import Rows, cell_text, read_sheets
-from pocherk.reading.labels import Label, as_typed, comparable
+from pocherk.reading.labels import Label, as_typed, comparable, listed_briefly
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -41,7 +42,7 @@ Row = list[str]
 class Sheet(NamedTuple):
     """``source`` names it in messages, and ``numbers`` its rows."""
 
-    source: str
+    source: Note
     numbers: list[int]
     rows: list[Row]
 
@@ -86,7 +87,7 @@ class FileIndex:
 
 def match_metadata(
     labels: Sequence[Label], metadata: Path | DataFrame
-) -> tuple[list[dict[str, str]], list[str]]:
+) -> tuple[list[dict[str, str]], list[Message]]:
     """Each text's cells by column name (none if it has no row), and notes on what is unmatched."""
     index = FileIndex(labels)
     (source, numbers, rows), *unused = _sheets_that_fit(metadata_sheets(metadata), index)
@@ -99,29 +100,36 @@ def match_metadata(
     key = _file_column(source, header, [row for _, row in body], index)
     columns = _column_names(source, header, key)
     found: dict[int, tuple[int, dict[str, str]]] = {}
-    strays = []
+    strays: list[Note] = []
     for number, row in body:
         if not any(row) or row == header:
             continue
         cells = {name: _value(name, row[column]) for column, name in columns.items()}
         positions = index.find(row[key])
         if not positions:
-            strays.append(row[key] or f"row {number} (no file name)")
+            strays.append(row[key] or Message("reading.metadata.nameless_row", row=number))
         if index.are_different_texts(positions):
-            names = listed(labels[at].path or labels[at].name for at in positions)
-            problem = f"row {number}: {row[key]!r} could be any of {names}. Add the subfolder."
+            names = [str(labels[at].path or labels[at].name) for at in positions]
+            problem = Message(
+                "reading.metadata.ambiguous_row", row=number, name=repr(row[key]), files=names
+            )
             raise FileError(source, problem)
         for position in positions:
             earlier, other = found.setdefault(position, (number, cells))
             if other != cells:
-                problem = f"rows {earlier} and {number} differ about {row[key]}. Keep one of them."
+                problem = Message(
+                    "reading.metadata.conflicting_rows", first=earlier, second=number, name=row[key]
+                )
                 raise FileError(source, problem)
     missing = [label.name for at, label in enumerate(labels) if at not in found]
     notes = _notes(source, strays, missing, list(columns.values()))
-    notes += [f"{sheet.source} names texts too, but only {source} was read." for sheet in unused]
+    notes += [
+        Message("reading.metadata.unread_sheet", unread=sheet.source, table=source)
+        for sheet in unused
+    ]
     if blank := [labels[at].name for at, (_, cells) in found.items() if cells.get("author") == ""]:
         notes.append(
-            f"{source} gives no author for {counted(len(blank), 'file')}: {listed(blank)}."
+            Message("reading.metadata.no_author", table=source, count=len(blank), files=blank)
         )
     return [found[at][1] if at in found else {} for at in range(len(labels))], notes
 
@@ -135,13 +143,12 @@ def _sheets_that_fit(sheets: list[Sheet], index: FileIndex) -> list[Sheet]:
     return naming or sheets[:1]
 
 
-def _refuse_long_rows(source: str, width: int, body: Sequence[tuple[int, Row]]) -> None:
+def _refuse_long_rows(source: Note, width: int, body: Sequence[tuple[int, Row]]) -> None:
     """An unquoted comma, as in Tolstoy, Leo, would shift every later cell of its row."""
     if long := [number for number, row in body if any(row[width:])]:
         raise FileError(
             source,
-            f"has more cells than headings in {counted(len(long), 'row')} ({listed(long)}). Put a "
-            "value that holds the separator in double quotes, or give every column a heading.",
+            Message("reading.metadata.long_rows", count=len(long), rows=long),
         )
 
 
@@ -155,7 +162,7 @@ def _role(heading: str) -> str | None:
     return _ROLES.get(comparable(heading))
 
 
-def _header_row(source: str, rows: Sequence[Row], index: FileIndex) -> int:
+def _header_row(source: Note, rows: Sequence[Row], index: FileIndex) -> int:
     """Of the rows above the first that names a text, the one most like a header."""
 
     def likeness(number: int) -> tuple[bool, int, int]:
@@ -168,15 +175,17 @@ def _header_row(source: str, rows: Sequence[Row], index: FileIndex) -> int:
             if any(map(any, rows[:number])):
                 return max(range(number), key=likeness)
             if not any(map(_role, row)):
-                raise FileError(source, "has no header. Add a first row such as: filename,author")
+                raise FileError(source, Message("reading.metadata.no_header"))
     raise FileError(
         source,
-        f"no row names any of the texts ({listed((label.name for label in index.labels), 3)}). "
-        "Put their file names in a column headed filename.",
+        Message(
+            "reading.metadata.no_texts",
+            texts=listed_briefly([label.name for label in index.labels]),
+        ),
     )
 
 
-def _file_column(source: str, header: Row, body: Sequence[Row], index: FileIndex) -> int:
+def _file_column(source: Note, header: Row, body: Sequence[Row], index: FileIndex) -> int:
     """The column headed as file names or, failing that, the one that names the most texts."""
     roles = [_role(heading) for heading in header]
     headed = [column for column, role in enumerate(roles) if role == "file"]
@@ -188,19 +197,20 @@ def _file_column(source: str, header: Row, body: Sequence[Row], index: FileIndex
     if not most:
         raise FileError(
             source,
-            f"no column of file names matches the texts (such as {index.labels[0].name}). "
-            "Put their file names in a column headed filename.",
+            Message("reading.metadata.no_file_column", text=index.labels[0].name),
         )
     if any(matches[column] != matches[best[0]] for column in best):
         raise FileError(
             source,
-            f"the columns {listed(repr(header[column]) for column in best)} each could name the "
-            "files. Head only the right one filename.",
+            Message(
+                "reading.metadata.several_file_columns",
+                columns=[repr(header[column]) for column in best],
+            ),
         )
     return best[0]
 
 
-def _column_names(source: str, header: Row, key: int) -> dict[int, str]:
+def _column_names(source: Note, header: Row, key: int) -> dict[int, str]:
     names = {
         column: role if (role := _role(heading)) in ("author", "work") else heading
         for column, heading in enumerate(header)
@@ -209,26 +219,28 @@ def _column_names(source: str, header: Row, key: int) -> dict[int, str]:
     columns = {column: name for column, name in names.items() if name}
     repeated = [name for name, count in Counter(columns.values()).items() if count > 1]
     if repeated:
-        raise FileError(source, f"more than one column gives {listed(repeated)}. Keep one of each.")
+        raise FileError(source, Message("reading.metadata.repeated_columns", columns=repeated))
     if not columns:
-        raise FileError(source, "has only file names. Add a column headed author.")
+        raise FileError(source, Message("reading.metadata.only_files"))
     return columns
 
 
-def _notes(source: str, strays: list[str], missing: list[str], columns: list[str]) -> list[str]:
+def _notes(
+    source: Note, strays: list[Note], missing: list[str], columns: list[str]
+) -> list[Message]:
     notes = []
     if strays:
-        notes.append(f"{source} has {counted(len(strays), 'row')} with no file: {listed(strays)}.")
+        notes.append(
+            Message("reading.metadata.stray_rows", table=source, count=len(strays), rows=strays)
+        )
     if missing:
         notes.append(
-            f"{source} has no row for {counted(len(missing), 'file')}, judged by name alone: "
-            f"{listed(missing)}."
+            Message(
+                "reading.metadata.unlisted_files", table=source, count=len(missing), files=missing
+            )
         )
     if "author" not in columns and "work" not in columns:
-        notes.append(
-            f"{source} has no column headed author (it has {listed(columns)}), "
-            "so authors come from the names of files and subfolders."
-        )
+        notes.append(Message("reading.metadata.no_author_column", table=source, columns=columns))
     return notes
 
 
@@ -238,16 +250,19 @@ def metadata_sheets(metadata: Path | DataFrame) -> list[Sheet]:
         sheets = read_sheets(Path(metadata), read_bytes(Path(metadata))) or {"": []}
         if len(sheets) == 1:
             return [_sheet(str(metadata), *sheets.values())]
-        return [_sheet(f"{metadata} (sheet {name})", rows) for name, rows in sheets.items()]
+        return [
+            _sheet(Message("reading.metadata.sheet", file=str(metadata), sheet=name), rows)
+            for name, rows in sheets.items()
+        ]
     if hasattr(metadata, "columns") and hasattr(metadata, "itertuples"):
-        return [_sheet("metadata", list(enumerate(_frame_rows(metadata))))]
+        return [_sheet(Message("reading.metadata.frame"), list(enumerate(_frame_rows(metadata))))]
     raise WrongTypeError(
         "metadata must be the path of a CSV or xlsx file, or a pandas DataFrame, "
         f"not {type(metadata).__name__}."
     )
 
 
-def _sheet(source: str, rows: Rows) -> Sheet:
+def _sheet(source: Note, rows: Rows) -> Sheet:
     cells = [[_INVISIBLE.sub("", cell).strip() for cell in row] for _, row in rows]
     return Sheet(source, [number for number, _ in rows], cells)
 

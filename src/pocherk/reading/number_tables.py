@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from pocherk.core.arrays import Floats
-from pocherk.core.errors import FileError, listed
+from pocherk.core.errors import FileError
+from pocherk.core.message import Message
 from pocherk.reading.files import read_bytes
 from pocherk.reading.formats.plain import decode
 from pocherk.reading.formats.sheet import Rows, read_sheets
@@ -66,22 +67,30 @@ def read_number_table(path: Path) -> NumberTable:
     if all(re.fullmatch(r"0|-?\d[.,]\d+(e-\d+)?", name) for name in names) and any(
         len(name) > _LONGEST_NUMBERING for name in names
     ):
-        raise FileError(path, "has numbers in its first column. Put the texts' names there.")
+        raise FileError(path, Message("reading.numbers.no_names"))
     values = np.empty((len(body), len(columns)))
     for at, (number, cells) in enumerate(body):
         if len(cells) != width or len(header) not in (width, width - 1):
             raise FileError(
                 path,
-                f"row {number} has {len(cells) - 1} numbers under a header of {len(header)} "
-                "fields. Fill its empty cells or, if the file is cut short, save it again.",
+                Message(
+                    "reading.numbers.uneven_row",
+                    row=number,
+                    numbers=len(cells) - 1,
+                    width=len(header),
+                ),
             )
         values[at] = _numbers(cells[1:])
         if not np.isfinite(values[at]).all():
             column = next(i for i, it in enumerate(cells[1:]) if not np.isfinite(_numbers([it])))
             raise FileError(
                 path,
-                f"row {number} has {cells[column + 1][:40]!r} under {columns[column]!r}, which is "
-                "no number. Keep one column of names, and only numbers in the others.",
+                Message(
+                    "reading.numbers.not_a_number",
+                    row=number,
+                    cell=repr(cells[column + 1][:40]),
+                    column=repr(columns[column]),
+                ),
             )
     return NumberTable(names, columns, values, path.suffix.lower() not in _SHEETS)
 
@@ -108,7 +117,7 @@ def _header_and_body(path: Path) -> tuple[list[str], Rows]:
     while rows and len(rows[0][1]) < width - 1:
         rows.pop(0)
     if len(rows) < 2 or width < 2:
-        raise FileError(path, "is not a table with a header, and a name and numbers in each row.")
+        raise FileError(path, Message("reading.numbers.not_a_table"))
     used = [any(at < len(cells) and cells[at] for _, cells in rows) for at in range(width)]
     if not all(used):
         rows = [(n, [*compress(cells, used), *cells[width:]]) for n, cells in rows]
@@ -120,7 +129,7 @@ def _names(path: Path, what: str, cells: list[str]) -> list[str]:
     if len(set(map(len, names))) > 1:  # Otherwise they may be character n-grams.
         names = [name.strip() for name in names]
     if twice := [repr(name) for name, uses in Counter(names).items() if uses > 1]:
-        raise FileError(path, f"has two {what} called {listed(twice)}. Rename or remove one.")
+        raise FileError(path, Message(f"reading.numbers.same_{what}", names=twice))
     return names
 
 

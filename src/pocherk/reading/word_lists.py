@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from pocherk.core.errors import FileError
+from pocherk.core.message import Message
 from pocherk.reading.files import read_bytes
 from pocherk.reading.formats.plain import decode
 from pocherk.reading.formats.sheet import read_sheets
@@ -26,7 +27,7 @@ def read_word_list(path: Path) -> list[str]:
         lines = re.split("[\r\n]+", decode(path, data) if data else "")
     if words := _character_ngrams(lines) or _words(lines):
         return words
-    raise FileError(path, "holds no words. Put one on each line.")
+    raise FileError(path, Message("reading.files.empty_word_list"))
 
 
 def _character_ngrams(lines: list[str]) -> list[str]:

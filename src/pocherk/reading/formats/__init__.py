@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from pocherk.core.errors import FileError, PocherkError
+from pocherk.core.message import Message, Note
 from pocherk.reading.document import Document
 from pocherk.reading.files import damaged
 
@@ -13,7 +14,7 @@ from pocherk.reading.files import damaged
 class Format:
     """A kind of file. ``module`` holds its reading ``function``, and is imported on first use."""
 
-    label: str
+    label: Note
     module: str
     extensions: tuple[str, ...]
     function: str = "read"
@@ -25,7 +26,7 @@ class Format:
     """
 
 
-PLAIN = Format("plain text", "plain", (".txt", ".text", ".md"))
+PLAIN = Format(Message("reading.formats.plain"), "plain", (".txt", ".text", ".md"))
 HTML = Format("HTML", "html", (".html", ".htm", ".xhtml"), parsing_cost=1)
 FORMATS = (
     PLAIN,
@@ -37,18 +38,18 @@ FORMATS = (
     Format("DOCX", "docx", (".docx",), parsing_cost=4),
     Format("PDF", "pdf", (".pdf",), parsing_cost=30),
     Format("CoNLL-U", "conllu", (".conllu",)),
-    Format("a table", "tables", (".csv", ".tsv", ".xlsx"), is_table=True),
+    Format(Message("reading.formats.table"), "tables", (".csv", ".tsv", ".xlsx"), is_table=True),
     Format("JSON Lines", "tables", (".jsonl", ".ndjson"), "read_json_lines", is_table=True),
 )
 _BY_EXTENSION = {extension: kind for kind in FORMATS for extension in kind.extensions}
 
 _ADVICE = {
-    "Save it as .docx or .txt.": (".doc", ".rtf", ".odt", ".pages", ".wpd"),
-    "Convert it to .epub or .txt.": (".mobi", ".azw", ".azw3", ".fb3", ".chm", ".lit"),
-    "Save it as .xlsx or .csv.": (".xls", ".ods", ".numbers"),
-    "Save it as .jsonl, with one object on each line.": (".json",),
-    "Unpack it first.": (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"),
-    "If it shows text, run OCR on it first.": (".djvu", ".jpg", ".jpeg", ".png", ".tif", ".tiff"),
+    "document": (".doc", ".rtf", ".odt", ".pages", ".wpd"),
+    "book": (".mobi", ".azw", ".azw3", ".fb3", ".chm", ".lit"),
+    "spreadsheet": (".xls", ".ods", ".numbers"),
+    "json": (".json",),
+    "archive": (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"),
+    "picture": (".djvu", ".jpg", ".jpeg", ".png", ".tif", ".tiff"),
 }
 
 
@@ -66,7 +67,7 @@ def read_documents(path: Path, data: bytes, text_column: str | None = None) -> l
     if kind is None:
         raise FileError(path, why_unreadable(path.name))
     if not data:
-        raise FileError(path, "is empty (0 bytes). Copy or download it again.")
+        raise FileError(path, Message("reading.files.empty"))
     read = getattr(import_module(f"{__name__}.{kind.module}"), kind.function)
     try:
         if kind.is_table:
@@ -75,7 +76,7 @@ def read_documents(path: Path, data: bytes, text_column: str | None = None) -> l
     except FileError:
         raise
     except PocherkError as error:  # From code that serves DataFrames too, and knows no path.
-        raise FileError(path, str(error)) from error
+        raise FileError(path, error.args[0]) from error
     except Exception as error:  # On a damaged file, parsers raise errors of every kind.
         raise damaged(path, kind.label, error) from error
 
@@ -100,13 +101,11 @@ def parsing_cost(file_name: str) -> int:
     return (split_name(file_name)[1] or PLAIN).parsing_cost
 
 
-def why_unreadable(file_name: str) -> str:
+def why_unreadable(file_name: str) -> Message:
     """What to tell the owner of a file in none of the formats."""
     if "." not in file_name:
-        return "has no extension. If it is a text, add .txt to its name."
+        return Message("reading.formats.no_extension")
     extension = file_name[file_name.rindex(".") :].lower()
-    advice = next(
-        (advice for advice, extensions in _ADVICE.items() if extension in extensions),
-        "If it is plain text, add .txt to its name.",
-    )
-    return f"{extension} files are not read. {advice}"
+    remedy = next((key for key, extensions in _ADVICE.items() if extension in extensions), "rename")
+    advice = Message(f"reading.advice.{remedy}")
+    return Message("reading.formats.unread", extension=extension, advice=advice)

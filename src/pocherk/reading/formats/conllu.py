@@ -8,6 +8,7 @@ import numpy as np
 
 from pocherk.core.arrays import Codes, Flags, Ints, bounds_of, from_codes, span_positions, to_codes
 from pocherk.core.errors import FileError
+from pocherk.core.message import Message
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import END, Interner, Vocabulary
 from pocherk.reading.document import Annotation, Document
@@ -85,7 +86,7 @@ def _with_x_for_unspecified(tags: Stream) -> Stream:
 def _rows(path: Path, text: str) -> _Rows:
     """The numbered lines: words, ranges of words, and the empty nodes that stand for elisions."""
     if END in text:
-        raise FileError(path, "is damaged: it holds a NUL character. Get a fresh copy.")
+        raise FileError(path, Message("reading.conllu.nul"))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     codes = to_codes(text if text.endswith("\n") else text + "\n")
@@ -96,14 +97,13 @@ def _rows(path: Path, text: str) -> _Rows:
     lines = _Rows(codes, tabs, starts, stops, tabs.searchsorted(starts), np.cumsum(is_blank))
     rows = lines.where(is_row)
     if (malformed := ~_is_well_formed(rows)).any():
-        number = np.flatnonzero(is_row)[malformed.argmax()] + 1
+        number = int(np.flatnonzero(is_row)[malformed.argmax()]) + 1
         raise FileError(
             path,
-            f"line {number:,} is not a numbered word with {_COLUMNS} fields between tabs: "
-            "the file is cut short or is not CoNLL-U. Mend that line, or get a fresh copy.",
+            Message("reading.conllu.bad_line", line=number, fields=_COLUMNS),
         )
     if _lacks_a_head(rows.where(rows.sentences == lines.sentences[-1])):
-        raise FileError(path, "is cut short inside its last sentence. Get a fresh copy.")
+        raise FileError(path, Message("reading.conllu.cut_short"))
     return rows
 
 

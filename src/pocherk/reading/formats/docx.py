@@ -5,6 +5,7 @@ from pathlib import Path
 from lxml import etree
 
 from pocherk.core.errors import FileError
+from pocherk.core.message import Message
 from pocherk.reading.document import Document
 from pocherk.reading.files import Archive
 from pocherk.reading.formats.markup import Element, is_note_marker, parse_xml, text_within
@@ -20,11 +21,9 @@ def read(path: Path, data: bytes) -> Document:
     root = parse_xml(path, archive.read(_main_part(path, archive)))
     w = root.tag.removesuffix("document")  # The namespace: Word has a strict and a usual one.
     if root.find(f"{w}body") is None:
-        raise FileError(path, "is an Office file, but not a Word document. Check its extension.")
+        raise FileError(path, Message("reading.docx.not_word"))
     if root.find(f".//{w}altChunk") is not None:
-        raise FileError(
-            path, "holds part of its text in an embedded file. Open it in Word and save it again."
-        )
+        raise FileError(path, Message("reading.docx.embedded"))
     # Fallback repeats a text box for older versions of Word.
     etree.strip_elements(root, f"{w}del", f"{w}moveFrom", f"{w}rt", "{*}Fallback")
     for element in _apparatus(root, w):

@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from pocherk.core.errors import FileError
+from pocherk.core.message import Message
 from pocherk.reading.document import Document
 from pocherk.reading.files import Archive
 from pocherk.reading.formats.html import read_pages
@@ -21,7 +22,7 @@ def read(path: Path, data: bytes) -> Document:
     def member(name: str) -> bytes:
         found = name if name in exact else members.get(_loose(name))
         if found is None:
-            raise FileError(path, f"is damaged: its part {name!r} is missing. Get a fresh copy.")
+            raise FileError(path, Message("reading.epub.missing_part", part=repr(name)))
         return archive.read(found)
 
     exact = set(archive.names)
@@ -43,7 +44,7 @@ def _spine(path: Path, package: Element, folder: str) -> list[str]:
     entries = list(package.iter("{*}itemref"))
     entries = [entry for entry in entries if entry.get("linear") != "no"] or entries
     if not entries or any(entry.get("idref") not in items for entry in entries):
-        raise FileError(path, "is damaged: its list of chapters is broken. Get a fresh copy.")
+        raise FileError(path, Message("reading.epub.broken_spine"))
     chapters = (items[entry.get("idref")] for entry in entries)
     names = (
         unquote(item.get("href", "").partition("#")[0])
@@ -58,4 +59,4 @@ def _refuse_locked(path: Path, encryption: Element, pages: list[str]) -> None:
     """Many open books encrypt their fonts, so only an encrypted page counts."""
     locked = {unquote(part.get("URI", "")) for part in encryption.iter("{*}CipherReference")}
     if not locked.isdisjoint(pages):
-        raise FileError(path, "is encrypted (DRM). Use a copy without protection.")
+        raise FileError(path, Message("reading.epub.drm"))

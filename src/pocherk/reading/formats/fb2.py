@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from pocherk.core.errors import FileError, counted
+from pocherk.core.errors import FileError
+from pocherk.core.message import Message
 from pocherk.reading.document import Document
 from pocherk.reading.files import Archive
 from pocherk.reading.formats.markup import (
@@ -30,9 +31,7 @@ def read(path: Path, data: bytes) -> Document:
 def read_tree(path: Path, root: Element) -> Document:
     """Read a book that is already parsed."""
     if local_name(root) != "FictionBook":
-        raise FileError(
-            path, f"is not FB2: it starts with <{local_name(root)}>. Give it its true extension."
-        )
+        raise FileError(path, Message("reading.fb2.other_root", root=local_name(root)))
     return unwrapped(flatten(path, root, _role))
 
 
@@ -44,8 +43,7 @@ def _unzip(path: Path, data: bytes) -> bytes:
         if name.lower().endswith(".fb2") and not name.rpartition("/")[2].startswith("._")
     ]
     if len(books) != 1:
-        found = counted(len(books), ".fb2 file")
-        raise FileError(path, f"holds {found}, where one is expected. Unpack it first.")
+        raise FileError(path, Message("reading.fb2.not_one_book", books=len(books)))
     return archive.read(books[0])
 
 

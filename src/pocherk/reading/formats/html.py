@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from pocherk.core.errors import FileError
+from pocherk.core.message import Message
 from pocherk.reading.document import Document
 from pocherk.reading.files import too_deep
 from pocherk.reading.formats.markup import (
@@ -69,9 +70,7 @@ def read(path: Path, data: bytes) -> Document:
     """Read one page."""
     source = decode(path, data)
     if _is_cut_short(source):
-        raise FileError(
-            path, "is cut short: the page stops before </html>. Save or download it again."
-        )
+        raise FileError(path, Message("reading.html.cut_short"))
     return read_pages(path, {path.name: source})
 
 

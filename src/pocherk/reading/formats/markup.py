@@ -10,6 +10,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from pocherk.core.errors import FileError
+from pocherk.core.message import Message
 from pocherk.reading.files import MAX_NESTING, too_deep
 from pocherk.reading.formats.plain import decode
 
@@ -87,8 +88,7 @@ def _refuse_unread(path: Path, parser: etree.XMLParser) -> None:
             cause = entry.message.partition(", see")[0]
             raise FileError(
                 path,
-                f"line {entry.line:,} uses an entity that is external, undefined or too large "
-                f"({cause}). Such entities are never expanded: put their text in their place.",
+                Message("reading.xml.entity", line=entry.line, cause=cause),
             )
 
 

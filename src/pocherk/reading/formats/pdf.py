@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pypdfium2
 
-from pocherk.core.errors import FileError, listed
+from pocherk.core.errors import FileError
+from pocherk.core.message import Message
 from pocherk.reading.document import Document
 from pocherk.reading.files import MAX_PDF_PAGES, check_unpacked_size
 from pocherk.reading.formats.wrappers import unwrapped
@@ -33,26 +34,18 @@ def read(path: Path, data: bytes) -> Document:
     """Read the pages in order, without running heads and page numbers."""
     if b"%PDF" in data[:1024] and b"%%EOF" not in data.rstrip(b"\0")[-4096:]:
         # The library would mend it and give the pages that are left.
-        raise FileError(path, "is cut short: the end of the PDF is missing. Download it again.")
+        raise FileError(path, Message("reading.pdf.cut_short"))
     with _PDFIUM, closing(_open(path, data)) as pdf:
         pages, scans = _read_pages(path, pdf)
     if len(scans) * 2 > len(pages) or not any(map(str.strip, pages)):
-        partly = 0 < len(scans) < len(pages)
-        share = f" on {len(scans):,} of its {len(pages):,} pages" if partly else ""
-        raise FileError(
-            path, f"has no text layer{share}: it is scanned or drawn. Run OCR on it first."
-        )
+        key = "reading.pdf.partly_scanned" if 0 < len(scans) < len(pages) else "reading.pdf.scanned"
+        raise FileError(path, Message(key, scans=len(scans), pages=len(pages)))
     lines = [_LINE_END_HYPHEN.sub("-\n", page).splitlines() for page in pages]
     text = "\n".join(line for page in without_running_heads(lines) for line in page)
     if sum(map(len, _GARBLED.findall(text))) > len(text) / 10:
-        raise FileError(
-            path, "has a garbled text layer: its fonts do not name their letters. Run OCR on it."
-        )
+        raise FileError(path, Message("reading.pdf.garbled"))
     if inner := [number for number in scans if 1 < number < len(pages)]:  # Covers are pictures.
-        note = (
-            f"{path}: some pages are pictures with next to no text ({listed(inner)}). "
-            "If they are scans of text, run OCR on the file."
-        )
+        note = Message("reading.pdf.pictures", file=str(path), pages=inner)
         return replace(unwrapped(text), notes=(note,))
     return unwrapped(text)
 
@@ -62,7 +55,7 @@ def _open(path: Path, data: bytes) -> pypdfium2.PdfDocument:
         return pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         if error.err_code in _LOCKED:
-            raise FileError(path, "is encrypted. Save a copy without a password.") from error
+            raise FileError(path, Message("reading.files.encrypted")) from error
         raise
 
 
@@ -70,7 +63,7 @@ def _read_pages(path: Path, pdf: pypdfium2.PdfDocument) -> tuple[list[str], list
     """The text of each page, and the numbers of the pages that are only pictures."""
     if len(pdf) > MAX_PDF_PAGES:
         raise FileError(
-            path, f"has {len(pdf):,} pages, over the limit of {MAX_PDF_PAGES:,}. Split it."
+            path, Message("reading.pdf.too_many_pages", pages=len(pdf), limit=MAX_PDF_PAGES)
         )
     texts, scans, size = [], [], 0
     for number in range(len(pdf)):

@@ -6,6 +6,7 @@ from pathlib import Path
 import chardet
 
 from pocherk.core.errors import FileError
+from pocherk.core.message import Message
 from pocherk.reading.document import Document
 from pocherk.reading.formats.wrappers import unwrapped
 
@@ -24,12 +25,9 @@ def read(path: Path, data: bytes) -> Document:
     """The file as decoded, with Project Gutenberg's wrapper outside the body."""
     text = decode(path, data)
     if markup := _DISGUISED.match(text):
-        remedy = {"rtf": "Save it as plain text."}.get(
-            str(markup.lastgroup), f"Change its extension to .{markup.lastgroup}."
-        )
-        raise FileError(
-            path, f"holds {str(markup.lastgroup).upper()}, whose codes are not words. {remedy}"
-        )
+        kind = str(markup.lastgroup)
+        key = "reading.plain.rtf" if kind == "rtf" else "reading.plain.markup"
+        raise FileError(path, Message(key, format=kind.upper(), extension=kind))
     return unwrapped(text)
 
 
@@ -39,8 +37,7 @@ def decode(path: Path, data: bytes) -> str:
     if found["encoding"] is None:
         raise FileError(
             path,
-            f"holds binary data ({found['mime_type']}), not text: it is damaged or has the wrong "
-            "extension. Rename it, or save it again as UTF-8 text.",
+            Message("reading.plain.binary", kind=found["mime_type"]),
         )
     is_unicode = found["encoding"].lower().startswith("utf")
     if found["confidence"] < _LEAST_CONFIDENCE or (
@@ -48,16 +45,15 @@ def decode(path: Path, data: bytes) -> str:
     ):
         raise FileError(
             path,
-            "is damaged, or its encoding cannot be told. Save it as UTF-8 from an editor.",
+            Message("reading.plain.unknown_encoding"),
         )
     try:
         text = data.decode(found["encoding"])
     except UnicodeDecodeError as error:
         raise FileError(
             path,
-            f"is cut short or damaged: byte {error.start:,} is not valid {error.encoding.upper()}. "
-            "Get a fresh copy, or mend it in an editor and save it as UTF-8.",
+            Message("reading.plain.bad_byte", byte=error.start, encoding=error.encoding.upper()),
         ) from error
     if _UNWRITTEN in text:
-        raise FileError(path, "is cut short or damaged: part of it is zeros. Get a fresh copy.")
+        raise FileError(path, Message("reading.plain.zeros"))
     return text.removeprefix("\ufeff")

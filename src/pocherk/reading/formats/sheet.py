@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from pocherk.core.errors import FileError
+from pocherk.core.message import Message
 from pocherk.reading.files import MAX_FILE_BYTES, Archive, damaged
 from pocherk.reading.formats import why_unreadable
 from pocherk.reading.formats.plain import decode
@@ -37,7 +38,7 @@ def read_sheets(path: Path, data: bytes, is_one_column: bool = False) -> dict[st
     if extension in (".xls", ".ods", ".numbers"):
         raise FileError(path, why_unreadable(path.name))
     if not data:
-        raise FileError(path, "is empty (0 bytes). Save it again.")
+        raise FileError(path, Message("reading.tables.empty"))
     if extension in (".xlsx", ".xlsm"):
         sheets = _workbook_sheets(path, data)
     else:
@@ -72,8 +73,7 @@ def _separated_rows(path: Path, text: str, is_one_column: bool) -> Rows:
     except csv.Error as error:
         raise FileError(
             path,
-            f"row {len(rows) + 1} has a quotation mark that is not closed or not doubled, or the "
-            "file is cut short. Mend that row, or save the table again from a spreadsheet.",
+            Message("reading.tables.open_quote", row=len(rows) + 1),
         ) from error
     return [(number, row) for number, row in enumerate(rows, 1) if _is_filled(row)]
 
@@ -107,7 +107,7 @@ def _fit(lines: list[str], separator: str) -> tuple[int, int]:
 
 
 def _workbook_sheets(path: Path, data: bytes) -> dict[str, Rows]:
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
     from openpyxl.utils.escape import unescape  # Excel writes a carriage return as _x000D_.
 
     sheets = {}
@@ -115,14 +115,16 @@ def _workbook_sheets(path: Path, data: bytes) -> dict[str, Rows]:
         archive = Archive(path, data)
         parts = {name: archive.read(name) for name in archive.names if "/media/" not in name}
         warnings.filterwarnings("ignore", module="openpyxl")  # About styles, which are not read.
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for sheet in book.worksheets:
+        reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
+        reader.read()
+        part_of = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+        for sheet in reader.wb.worksheets:
             if sheet.sheet_state != "visible":
                 continue
             sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows.
             cells = ([unescape(cell_text(value)) for value in row] for row in sheet.values)
             rows = [(n, row) for n, row in enumerate(cells, 1) if _is_filled(row)]
-            _fill_merged(dict(rows), parts[sheet._worksheet_path])
+            _fill_merged(dict(rows), parts[part_of[sheet.title]])
             sheets[sheet.title] = rows
     except FileError:
         raise

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pocherk.core.errors import FileError, ParameterError, PocherkError, listed
+from pocherk.core.errors import FileError, ParameterError, PocherkError
+from pocherk.core.message import Message
 from pocherk.reading.document import Document
 from pocherk.reading.formats.plain import decode
 from pocherk.reading.formats.sheet import Rows, cell_text, read_sheets
@@ -32,7 +33,8 @@ _AUTHOR = ("author authors authorname автор авторы имяавтора
 _TITLE = "title название заглавие заголовок"
 _WORK = ("work произведение", "book книга", _TITLE)
 _NAME = ("name имя", "filename file имяфайла файл", "id docid textid идентификатор", _TITLE)
-_NAME_IT = "Name the one that holds the texts with --text-column (text_column=)."
+_NAME_IT = Message("reading.tables.name_the_column")
+_RENAME = Message("reading.tables.rename")
 
 
 def read(path: Path, data: bytes, text_column: str | None) -> list[Document]:
@@ -49,8 +51,9 @@ def read(path: Path, data: bytes, text_column: str | None) -> list[Document]:
     if cut := sum(len(row[text]) == _EXCEL_CELL_LIMIT for row in body):
         raise FileError(
             path,
-            f"has texts of exactly {_EXCEL_CELL_LIMIT:,} characters ({cut:,} of {len(body):,}), "
-            "where Excel cuts a cell short. Keep long texts in files of their own.",
+            Message(
+                "reading.tables.cut_by_excel", length=_EXCEL_CELL_LIMIT, cut=cut, rows=len(body)
+            ),
         )
     return documents_from_rows(header, body, text, path.stem)
 
@@ -59,7 +62,7 @@ def _sheet_of_texts(
     path: Path, sheets: dict[str, Rows], text_column: str | None
 ) -> tuple[str, Rows]:
     if not sheets:
-        raise FileError(path, "has no rows. Put a header in it, and one text in each row.")
+        raise FileError(path, Message("reading.tables.no_rows"))
     names = [
         name
         for name, rows in sheets.items()
@@ -67,9 +70,7 @@ def _sheet_of_texts(
         and any(names_text_column(row, text_column) for _, row in rows[: _MOST_TITLE_ROWS + 1])
     ]
     if len(names) > 1:
-        raise FileError(
-            path, f"has texts on several sheets ({listed(names)}). Put them all on one."
-        )
+        raise FileError(path, Message("reading.tables.several_sheets", sheets=names))
     name = next(iter(names or sheets))
     return name, sheets[name]
 
@@ -86,8 +87,7 @@ def _fitted(path: Path, number: int, row: list[str], width: int) -> list[str]:
     if not is_workbook and any(map(str.strip, row[width:])):
         raise FileError(
             path,
-            f"row {number:,} has {len(row)} cells, but the header has {width}. "
-            "Put quotation marks around a text that holds the separator.",
+            Message("reading.tables.long_row", row=number, cells=len(row), width=width),
         )
     return row[:width] + [""] * (width - len(row))
 
@@ -102,13 +102,13 @@ def read_json_lines(path: Path, data: bytes, text_column: str | None) -> list[Do
     lines = enumerate(io.StringIO(decode(path, data), newline=None), 1)
     records = {n: _record(path, n, line, decoder) for n, line in lines if line.strip()}
     if not records:
-        raise FileError(path, "has no rows. Put one JSON object on each line.")
+        raise FileError(path, Message("reading.json.no_rows"))
     header = list(dict.fromkeys(key for record in records.values() for key in record))
     text = find_text_column(header, text_column)
     for number, record in records.items():
         if isinstance(record.get(header[text]), list | dict | bool):
             raise FileError(
-                path, f"line {number:,}: {header[text]!r} is not a string. Write the text as one."
+                path, Message("reading.json.not_a_string", line=number, key=repr(header[text]))
             )
     rows = [[_cell(record.get(key)) for key in header] for record in records.values()]
     return documents_from_rows(header, rows, text, path.stem)
@@ -118,15 +118,14 @@ def _record(path: Path, number: int, line: str, decoder: json.JSONDecoder) -> di
     try:
         record = decoder.decode(line.removeprefix("\ufeff").removesuffix("\n"))
     except RecursionError as error:
-        raise FileError(path, f"line {number:,} is nested too deeply. Flatten it.") from error
+        raise FileError(path, Message("reading.json.too_deep", line=number)) from error
     except json.JSONDecodeError as error:
         raise FileError(
             path,
-            f"line {number:,} is cut short or is not JSON ({error.msg}, column {error.colno:,}). "
-            "Put one whole object on each line.",
+            Message("reading.json.malformed", line=number, cause=error.msg, column=error.colno),
         ) from error
     if not isinstance(record, dict):
-        raise FileError(path, f'line {number:,} is not an object. Write it as {{"text": "..."}}.')
+        raise FileError(path, Message("reading.json.not_an_object", line=number))
     return record
 
 
@@ -177,15 +176,20 @@ def names_text_column(row: Sequence[str], text_column: str | None) -> bool:
 
 
 def find_text_column(header: Sequence[str], text_column: str | None) -> int:
-    """The position of the texts. Messages start with a verb: the caller names the table."""
+    """The position of the texts. Errors leave it to the caller to name the table."""
     if text_column is not None and header.count(text_column) == 1:
         return header.index(text_column)
     groups = _TEXT if text_column is None else (header_key(text_column),)
-    column = _find(header, groups, _NAME_IT if text_column is None else "Rename all but one.")
+    column = _find(header, groups, _NAME_IT if text_column is None else _RENAME)
     if column is None:
-        columns = listed(repr(cell[:30]) for cell in header if cell) or "none"
+        columns = [repr(cell[:30]) for cell in header if cell]
         raise PocherkError(
-            f"has no column called {text_column or 'text'!r}; its columns are {columns}. {_NAME_IT}"
+            Message(
+                "reading.tables.no_text_column",
+                name=repr(text_column or "text"),
+                columns=columns or [Message("reading.tables.no_columns")],
+                remedy=_NAME_IT,
+            )
         )
     return column
 
@@ -206,7 +210,7 @@ def documents_from_rows(
     }
     filled = [(number, row) for number, row in enumerate(rows) if any(map(str.strip, row))]
     if not filled:
-        raise PocherkError("has a header but no rows. Put one text in each row.")
+        raise PocherkError(Message("reading.tables.only_header"))
     names = [
         (_tidy(row[name]) if name is not None else "")
         or (_tidy(labels[number]) if labels else "")
@@ -224,15 +228,13 @@ def documents_from_rows(
     ]
 
 
-def _find(
-    header: Sequence[str], groups: Iterable[str], remedy: str = "Rename all but one."
-) -> int | None:
+def _find(header: Sequence[str], groups: Iterable[str], remedy: Message = _RENAME) -> int | None:
     keys = [header_key(cell) for cell in header]
     for group in groups:
         columns = [column for column, key in enumerate(keys) if key in group.split()]
         if len(columns) > 1:
-            found = listed(repr(header[column]) for column in columns)
-            raise PocherkError(f"has several columns that mean the same: {found}. {remedy}")
+            found = [repr(header[column]) for column in columns]
+            raise PocherkError(Message("reading.tables.same_columns", columns=found, remedy=remedy))
         if columns:
             return columns[0]
     return None

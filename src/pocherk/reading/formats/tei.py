@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from pocherk.core.errors import FileError
+from pocherk.core.message import Message
 from pocherk.reading.document import Document
 from pocherk.reading.formats import fb2, html
 from pocherk.reading.formats.markup import (
@@ -49,17 +50,14 @@ def read(path: Path, data: bytes) -> Document:
     if kind == "html":
         return html.read(path, data)
     if kind.lower() not in ("tei", "tei.2", "teicorpus"):
-        raise FileError(
-            path, f"is XML of an unknown kind (<{kind}>), not TEI or FB2. Save its text as .txt."
-        )
+        raise FileError(path, Message("reading.xml.unknown", root=kind))
     if root.find(".//{*}text//{http://www.w3.org/2001/XInclude}include") is not None:
         raise FileError(
             path,
-            "takes part of its text from other files (XInclude), which are never opened. "
-            "Join them first, as xmllint --xinclude does.",
+            Message("reading.xml.xinclude"),
         )
     if root.find(".//{*}body") is None:
-        raise FileError(path, "is TEI with no <body>, so it holds no text to read. Leave it out.")
+        raise FileError(path, Message("reading.xml.no_body"))
     rejected = _rejected_readings(root)
     _part_words(root)
     return unwrapped(flatten(path, root, partial(_role, rejected)))
