@@ -7,9 +7,8 @@ import numpy as np
 from trials import FOLDS, LANGUAGES, works
 
 import pocherk
-from pocherk.analyses.segmentation.alone import FEWEST_TOKENS, scan
+from pocherk.analyses.segmentation.alone import FEWEST_TOKENS, Contrasts, scan
 from pocherk.analyses.segmentation.book import Book
-from pocherk.analyses.segmentation.contrasts import Contrasts
 
 STRETCHES_OF_A_WORK = {1000: 4, 2000: 4, 4000: 4, 10_000: 4, 24_000: 5, 60_000: 3}
 

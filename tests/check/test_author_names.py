@@ -1,6 +1,6 @@
 import pytest
 
-from pocherk.analyses.checking.author_names import alike_names
+from pocherk.analyses.author_names import alike_names
 
 ALIKE = """Dostoyevski=Dostoevsky Dostojewski=Достоевский Tolstoi=Tolstoy Chekhov=Tschechow
 Turgenev=Turgeneff Gogol=Gogol' Brontë=Bronte Thackeray=Thakeray Leo_Tolstoy=Tolstoy,_Leo

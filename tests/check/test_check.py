@@ -8,7 +8,7 @@ from spelling.respelling import respell
 from typer.testing import CliRunner
 
 import pocherk
-from pocherk.analyses.checking.brief import FOR_AUTHORS, brief_warnings
+from pocherk.analyses.checking import FOR_AUTHORS, brief_warnings
 from pocherk.cli.app import build
 
 KNOWN = Path(__file__).parents[2] / "examples" / "known"

@@ -7,11 +7,10 @@ from typing import get_args
 import pytest
 
 import pocherk
-from pocherk.analyses.checking.findings import Finding, Overlap
-from pocherk.analyses.checking.kinds import CHECKS
+from pocherk.analyses.checking import CHECKS, Finding, Overlap
 from pocherk.analyses.evaluation import Gap
 from pocherk.analyses.report import Cause, known_problems
-from pocherk.analyses.segmentation.findings import Caveat
+from pocherk.analyses.segmentation.result import Caveat
 from pocherk.engine.decision import Reason
 from pocherk.present.html import hands, reliability, verdicts
 from pocherk.present.html.problems import finding_line, problems

@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pocherk.analyses.segmentation.hands import Hands
-from pocherk.analyses.segmentation.partition import Partition
+from pocherk.analyses.segmentation.change_points import Hands, Partition
 
 HANDS = Hands(np.eye(5) - 1 / 5, own_mean=4, own_variance=1, outside_variance=0.4)
 

@@ -9,8 +9,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, cast
 import numpy as np
 
 from pocherk.analyses.attribution import Attribution
-from pocherk.analyses.checking.findings import Finding
-from pocherk.analyses.checking.report import check_corpus
+from pocherk.analyses.checking import Finding, check_corpus
 from pocherk.analyses.clustering.cluster import Counted, run
 from pocherk.analyses.clustering.maps import Scaling
 from pocherk.analyses.clustering.plan import Plan

@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any
 
 from pocherk.analyses.attribution import Attribution, Examiner
-from pocherk.analyses.checking.brief import FOR_AUTHORS, warnings_from
+from pocherk.analyses.checking import FOR_AUTHORS, warnings_from
 from pocherk.analyses.segmentation.result import Segmentation
 from pocherk.api.arguments import PathName, as_path
 from pocherk.api.whole_texts import WholeTexts, as_whole_texts, read_like

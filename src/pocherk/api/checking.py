@@ -1,6 +1,6 @@
 """``pocherk.check``: what in a corpus would mislead."""
 
-from pocherk.analyses.checking.report import CheckReport, check_corpus
+from pocherk.analyses.checking import CheckReport, check_corpus
 from pocherk.api.inputs import Texts, as_corpus
 
 

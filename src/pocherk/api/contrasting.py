@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeAlias, Unpack
 
-from pocherk.analyses.checking.brief import FOR_CONTRAST, warnings_from
+from pocherk.analyses.checking import FOR_CONTRAST, warnings_from
 from pocherk.analyses.contrast.comparison import MOST_SIDES, Comparison, compare_sides
 from pocherk.analyses.contrast.markers import PERMUTATIONS
 from pocherk.analyses.contrast.sides import Group, Sides

@@ -6,9 +6,13 @@ from os import PathLike
 from pocherk.analyses.segmentation.against_known import segment_against
 from pocherk.analyses.segmentation.alone import segment_alone
 from pocherk.analyses.segmentation.book import Book
-from pocherk.analyses.segmentation.findings import LEAST_P_VALUE
-from pocherk.analyses.segmentation.marks import Marks, marks_in, marks_listed
-from pocherk.analyses.segmentation.result import Segmentation
+from pocherk.analyses.segmentation.result import (
+    LEAST_P_VALUE,
+    Marks,
+    Segmentation,
+    marks_in,
+    marks_listed,
+)
 from pocherk.api.arguments import as_path
 from pocherk.api.attribution import Attributor, fitted, opened, texts_of
 from pocherk.api.whole_texts import WholeTexts, as_whole_texts, read_like

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pocherk.analyses.attribution import Examiner
-from pocherk.analyses.checking.brief import FOR_CONTRAST, brief_warnings
+from pocherk.analyses.checking import FOR_CONTRAST, brief_warnings
 from pocherk.analyses.verification import Verification, lineup, verify_texts
 from pocherk.api.attribution import Attributor, fitted, opened, texts_of
 from pocherk.api.whole_texts import WholeTexts, read_like

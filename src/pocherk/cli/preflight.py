@@ -35,7 +35,7 @@ def warn_of_both(questioned: "Countable", known: "Countable") -> None:
 
 def warn_of_problems(texts: "Countable") -> None:
     """Say briefly what `pocherk check` would find that bears on this command."""
-    from pocherk.analyses.checking.brief import brief_warnings
+    from pocherk.analyses.checking import brief_warnings
     from pocherk.core.corpus import Corpus
 
     if isinstance(texts, Corpus):

@@ -49,6 +49,7 @@ class Wording(Formatter):
             "": self.text,
             "count": self.number,
             "%": self._percent,
+            "%whole": lambda share: f"{share:.0%}",
             "%up": lambda share: f"{ceil(100 * share - _SLACK)}%",
             "%exact": lambda share: self._local(f"{100 * share:g}%"),
             "interval": lambda it: f"{floor(100 * it.low)}–{ceil(100 * it.high)}%",
@@ -58,6 +59,8 @@ class Wording(Formatter):
             "times": self._times,
             "names": self.names,
             "list": self._list,
+            "clauses": lambda parts: "; ".join(map(self.text, parts)),
+            "lines": lambda parts: "\n".join(map(self.text, parts)),
             "sentences": lambda parts: " ".join(filter(None, map(self.text, parts))),
         }
 

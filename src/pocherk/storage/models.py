@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pocherk.analyses.segmentation.yardstick import MEASURED, Yardstick, yardstick_of
+from pocherk.analyses.segmentation.against_known import MEASURED, HandVariation, variation_of
 from pocherk.core.corpus import Corpus, Entry, RunningText
 from pocherk.core.parallel import track
 from pocherk.core.settings import Settings
@@ -62,7 +62,7 @@ def write_model(saved: SavedModel, path: str | PathLike[str]) -> None:
             for at, level in enumerate(levels)
         ],
     }
-    if yardstick := yardstick_of(model):
+    if yardstick := variation_of(model):
         header["yardstick"] = _pack(yardstick, "yardstick", arrays)
     write_archive(path, KIND, VERSION, header, arrays)
 
@@ -86,7 +86,7 @@ def read_model(path: str | PathLike[str]) -> SavedModel:
         if model.scorer.centres.shape != (len(known.authors), len(style)):
             raise ValueError("the weights do not fit the authors and features")
         if "yardstick" in header:
-            MEASURED[model] = Yardstick(**parts("yardstick", header["yardstick"]))
+            MEASURED[model] = HandVariation(**parts("yardstick", header["yardstick"]))
         levels = {
             at: Level(**parts(f"level{at}", it | {"reliability": Reliability(**it["reliability"])}))
             for at, it in enumerate(header["levels"])

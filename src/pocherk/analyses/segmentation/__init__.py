@@ -1,1 +1,1 @@
-"""Where the hand changes within one book."""
+"""Where the hand changes in one book: against known texts, alone, and by rolling Delta."""

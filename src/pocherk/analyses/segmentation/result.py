@@ -1,24 +1,115 @@
-"""A book divided among hands."""
+"""A book divided among hands, and the marks, such as chapters, that are set beside its changes.
 
+``start``, ``end`` and ``position`` count characters of the book's text as decoded.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
-from typing import Any, ClassVar
+from itertools import islice
+from numbers import Integral
+from typing import Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
 
-from pocherk.analyses.segmentation import wording
-from pocherk.analyses.segmentation.book import Book
-from pocherk.analyses.segmentation.findings import (
-    Boundary,
-    Caveat,
-    Curves,
-    Mark,
-    Obstacle,
-    Segment,
-    extent,
-)
-from pocherk.analyses.segmentation.marks import Marks, marks_in
+from pocherk.analyses.segmentation.book import Book, Place
+from pocherk.core.arrays import Floats, Ints
+from pocherk.core.errors import ParameterError, WrongTypeError
+from pocherk.core.message import Message, Note, presenter
 from pocherk.core.result import Result, Table
+from pocherk.engine.decision import Outcome
 from pocherk.engine.questions import Copy
+
+LEAST_P_VALUE = 0.001
+"""So few books were measured that a smaller one would mean nothing."""
+POINTS_IN_A_CURVE = 600
+
+Obstacle = Literal["too-short", "other-language", "punctuation"]
+"""Why no change could be sought."""
+Caveat = Literal[
+    "two-candidates", "like-outsiders", "few-works", "among-known", "only-work", "closed-set"
+]
+
+MOST_MARKS, _LONGEST_LABEL = 5000, 60
+_POSITION = re.compile(r"(\d+)(?:[\t,;]\s*(.*))?")
+
+
+@dataclass(frozen=True)
+class Segment:
+    start: int
+    end: int
+    first_word: int
+    """How many words come before it."""
+    words: int
+    hand: int
+    """From 1, in order of appearance. Segments that seem to be by one hand share a number."""
+    author: str | None = None
+    verdict: Outcome = "undecided"
+    """'none' is an unknown hand. Without known texts it is always 'undecided'."""
+    confidence: float | None = None
+    """The probability of ``author``, or that it is by no candidate if that is None."""
+    nearest: str | None = None
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """The change lies from ``earliest`` to ``latest`` with a probability of 95%."""
+
+    position: int
+    earliest: int
+    latest: int
+    word: int
+    earliest_word: int
+    latest_word: int
+    sentence: str
+    """The first after the change."""
+    preceding: str
+    """The last before it."""
+    p_value: float
+    """The share of one-hand books of this length that show so strong a change somewhere."""
+
+    @classmethod
+    def at(cls, book: Book, place: Place, p_value: float) -> "Boundary":
+        characters = [book.character(position) for position in place]
+        position, earliest, latest = characters
+        word, earliest_word, latest_word = (int(book.words_before(it)) for it in characters)
+        return cls(
+            *(position, earliest, latest, word, earliest_word, latest_word),
+            book.sentence_at(place.best),
+            book.sentence_at(place.best - 1),
+            p_value,
+        )
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A place that the user knows of, such as the start of a chapter."""
+
+    label: str
+    position: int
+    word: int
+
+
+Marks: TypeAlias = str | re.Pattern[str] | Iterable[int] | Mapping[str, int] | Iterable[Mark]
+"""A regular expression; or positions in characters, with or without labels."""
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    words: Ints
+    """The middle of each window."""
+    values: Floats
+    """Shape (windows, candidates): the likeness to each. Without known texts, one column: the
+    contrast between the text before and after."""
+    threshold: float | None
+    """About where a long stretch gets a name, or where a contrast is significant."""
+
+
+def extent(book: Book, first: int, last: int) -> tuple[int, int, int, int]:
+    """The first four fields of a segment, from its tokens."""
+    start, end = book.character(first), book.character(last)
+    before = int(book.words_before(start))
+    return start, end, before, int(book.words_before(end)) - before
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,6 +131,7 @@ class Segmentation(Result):
     copy_of: Copy | None = None
     marks: tuple[Mark, ...] = ()
 
+    view: ClassVar = "segmentation:view"
     figure: ClassVar = "hands"
 
     @classmethod
@@ -80,15 +172,27 @@ class Segmentation(Result):
         inside = (it for it in self.marks if boundary.earliest <= it.position <= boundary.latest)
         return min(inside, key=lambda it: abs(it.position - boundary.position), default=None)
 
+    def mark_label(self, boundary: Boundary) -> Note | None:
+        mark = self.mark_at(boundary)
+        return mark and (mark.label or Message("hands.character", position=mark.position))
+
+    @property
+    def summary(self) -> Message:
+        message: Message = presenter("views.segmentation").summary(self)
+        return message
+
     def to_dict(self) -> dict[str, Any]:
         names = self.candidates or ("contrast",)
         return {
             "text": self.name,
             "words": self.words,
-            "summary": self._summary,
+            "summary": str(self.summary),
             "one_hand": self.one_hand,
             "segments": [asdict(segment) for segment in self.segments],
-            "boundaries": [asdict(it) | {"mark": self._mark_label(it)} for it in self.boundaries],
+            "boundaries": [
+                asdict(it) | {"mark": (mark := self.mark_label(it)) and str(mark)}
+                for it in self.boundaries
+            ],
             "marks": [asdict(mark) for mark in self.marks],
             "candidates": list(self.candidates),
             "shortest": self.shortest,
@@ -117,19 +221,64 @@ class Segmentation(Result):
             Table("Curves", ("word", *(self.candidates or ("contrast",))), curves),
         ]
 
-    def screen(self) -> list[str | Table]:
-        parts: list[str | Table] = [f"{self.name}: {self._summary}"]
-        if self.boundaries:
-            parts.append(wording.segment_table(self.segments, bool(self.candidates)))
-            parts += [wording.change(it, self._mark_label(it)) for it in self.boundaries]
-        if self.obstacle is None and (limits := wording.limits(self)):
-            parts.append(limits)
-        return parts
 
-    @property
-    def _summary(self) -> str:
-        return wording.summary(self)
+def marks_in(book: Book, marks: Marks) -> tuple[Mark, ...]:
+    text = book.text.original
+    if isinstance(marks, str | re.Pattern):
+        pairs = _matches(text, marks)
+    elif isinstance(marks, Mapping):
+        pairs = list(marks.items())
+    elif isinstance(marks, Iterable):
+        pairs = [(it.label, it.position) if isinstance(it, Mark) else ("", it) for it in marks]
+    else:
+        raise WrongTypeError(f"marks must be a pattern or a list of positions, not {marks!r:.60}.")
+    if len(pairs) > MOST_MARKS:
+        raise ParameterError(f"There are over {MOST_MARKS:,} marks. Give fewer, such as chapters.")
+    for _, position in pairs:
+        if not isinstance(position, Integral) or not 0 <= position <= len(text):
+            raise ParameterError(
+                f"A mark's position must be a whole number of characters from 0 to {len(text):,}, "
+                f"not {position!r:.60}."
+            )
+    return tuple(
+        Mark(" ".join(str(label).split())[:_LONGEST_LABEL], int(at), int(book.words_before(at)))
+        for label, at in sorted(pairs, key=lambda pair: pair[1])
+    )
 
-    def _mark_label(self, boundary: Boundary) -> str | None:
-        mark = self.mark_at(boundary)
-        return None if mark is None else mark.label or f"character {mark.position:,}"
+
+def marks_listed(text: str, lines: Iterable[str], source: object) -> list[Mark]:
+    """Each line is a heading, sought after the one before, or a position and perhaps a label."""
+    marks, after = [], 0
+    for line in filter(None, map(str.strip, lines)):
+        words = r"\s+".join(map(re.escape, line.split()))
+        found = re.compile(rf"^[^\S\n]*({words})[^\S\n]*$", re.MULTILINE).search(text, after)
+        if not found and (given := _POSITION.fullmatch(line)):
+            marks.append(Mark(given[2] or "", int(given[1]), 0))
+            continue
+        if not (found := found or re.compile(rf"(?<!\w)({words})(?!\w)").search(text, after)):
+            raise ParameterError(
+                f"{source}: the book has no {line[:_LONGEST_LABEL]!r} after the marks before it. "
+                "List headings as printed and in order, or give positions in characters."
+            )
+        marks.append(Mark(line, found.start(1), 0))
+        after = found.end(1)
+    if not marks:
+        raise ParameterError(f"{source} lists no marks. Put a heading or a position on each line.")
+    return marks
+
+
+def _matches(text: str, pattern: str | re.Pattern[str]) -> list[tuple[str, int]]:
+    """``^`` and ``$`` match at each line, whichever line ends the book has."""
+    try:
+        compiled = re.compile(pattern, re.MULTILINE) if isinstance(pattern, str) else pattern
+    except re.error as error:
+        raise ParameterError(
+            f"The marks {pattern!r} are no regular expression: {error}."
+        ) from error
+    matches = list(islice(compiled.finditer(text.replace("\r", "\n")), MOST_MARKS + 1))
+    if not matches:
+        raise ParameterError(
+            f"The pattern of marks {compiled.pattern!r} matches nothing in the book. It is a "
+            "regular expression such as '^CHAPTER .*'; a file of marks goes with --marks-file."
+        )
+    return [(match[0], match.end() - len(match[0].lstrip())) for match in matches]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pocherk.analyses.distances import settings_of
-from pocherk.analyses.segmentation.sums import running_sums
+from pocherk.analyses.segmentation.change_points import running_sums
 from pocherk.core.arrays import Floats, Ids, Ints, bounds_of
 from pocherk.core.corpus import Corpus, FrequencyTable
 from pocherk.core.errors import PocherkError, listed, require_count

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from pocherk.analyses.segmentation.findings import LEAST_P_VALUE, Boundary, Segment
-from pocherk.analyses.segmentation.result import Segmentation
+from pocherk.analyses.segmentation.result import LEAST_P_VALUE, Boundary, Segment, Segmentation
 from pocherk.present.html.wording import Wording
 
 

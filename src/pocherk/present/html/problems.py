@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from pocherk.analyses.checking.findings import Finding
+from pocherk.analyses.checking import Finding
 from pocherk.present.html.wording import Wording
 
 _HARMLESS = ("volumes", "note")

@@ -9,9 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from pocherk.analyses.segmentation.findings import Segment
-from pocherk.analyses.segmentation.marks import Marks
-from pocherk.analyses.segmentation.result import Segmentation
+from pocherk.analyses.segmentation.result import Marks, Segment, Segmentation
 from pocherk.present.plots import frame
 from pocherk.present.plots.frame import Sheet, room_for
 from pocherk.present.plots.style import (
@@ -25,15 +23,12 @@ from pocherk.present.plots.style import (
     short_names,
     text_width,
 )
-from pocherk.present.plots.verdict_wording import LONGEST_NAME, describe_model, probability
-from pocherk.present.plots.wording import number
-from pocherk.present.plots.wording import say as say_in
-from pocherk.present.views.settings import describe
-from pocherk.present.wording import Wording, wording_in
+from pocherk.present.views.segmentation import caption, confidence_of
+from pocherk.present.wording import Wording
 
 # Inches.
 _LEFT, _TITLE, _MARKS, _BAND, _GAP, _CURVES, _AXIS = 0.55, 0.3, 0.22, 0.4, 0.1, 2.1, 0.42
-_FEWEST_NAMED, _MOST_NAMED, _LONGEST_MARK = 4, 12, 18
+_FEWEST_NAMED, _MOST_NAMED, _LONGEST_MARK, _LONGEST_NAME = 4, 12, 18, 24
 _INTERVAL: dict[str, Any] = {"color": INK, "alpha": 0.18, "linewidth": 0}
 _THRESHOLD: dict[str, Any] = {"color": INK, "linewidth": 0.6, "linestyle": (0, (4, 3))}
 _KEY_PLACE: dict[str, Any] = {
@@ -43,26 +38,17 @@ _KEY_PLACE: dict[str, Any] = {
     "handlelength": 1.6,
     "labelspacing": 0.35,
 }
-_NAMELESS = {
-    "none": (GREY, "unknown hand", "неизвестная рука"),
-    "undecided": ("#EFE8D8", "undecided", "не решено"),
-}
-_OBSTACLES = {
-    "too-short": ("The text is too short", "Текст слишком короткий"),
-    "other-language": ("The text is in another language", "Текст на другом языке"),
-    "punctuation": ("The punctuation cannot be compared", "Пунктуация несопоставима"),
-}
+_NAMELESS = {"none": GREY, "undecided": "#EFE8D8"}
 
 Key = list[tuple[Line2D | Patch, str]]
 
 
 def draw(result: Segmentation, ax: Axes, say: Wording, *, marks: Marks | None = None) -> None:
-    language = say.language
     result = result if marks is None else result.marked(marks)
     palette, top = Palette.of(result.candidates), _TITLE + _MARKS * bool(result.marks)
-    sheet = Sheet.of(ax, top + _BAND + _GAP + _CURVES + _AXIS, _caption(result, language))
+    sheet = Sheet.of(ax, top + _BAND + _GAP + _CURVES + _AXIS, caption(result, say))
     sheet.heading(_LEFT, 0.08, short_names([result.name])[0], size=TEXT_SIZE + 1)
-    key = _key(result, palette, language)
+    key = _key(result, palette, say)
     width = sheet.width - _LEFT - room_for([label for _, label in key]) - 0.35
     band = sheet.panel(_LEFT, top, width, _BAND)
     curves = sheet.panel(_LEFT, top + _BAND + _GAP, width, _CURVES)
@@ -71,9 +57,9 @@ def draw(result: Segmentation, ax: Axes, say: Wording, *, marks: Marks | None = 
     band.set(xlim=(0, max(result.words, 1)), ylim=(0, 1), xticks=[], yticks=[])
     band.spines[:].set_visible(False)
     for segment in result.segments:
-        _draw_segment(band, segment, result, palette, points_per_word, language)
+        _draw_segment(band, segment, result, palette, points_per_word, say)
     _draw_marks(band, curves, result, points_per_word)
-    _draw_curves(curves, result, palette, language)
+    _draw_curves(curves, result, palette, say)
     for boundary in result.boundaries:
         band.axvline(boundary.word, color="white", linewidth=1)
         curves.axvline(boundary.word, color=INK, linewidth=0.5)
@@ -88,23 +74,22 @@ def _draw_segment(
     result: Segmentation,
     palette: Palette,
     scale: float,
-    language: str,
+    say: Wording,
 ) -> None:
     if segment.author is not None:
         colour, name = (
             palette.colour(segment.author),
-            short_names([segment.author], LONGEST_NAME)[0],
+            short_names([segment.author], _LONGEST_NAME)[0],
         )
     elif result.candidates or result.obstacle:
-        colour, *names = _NAMELESS[segment.verdict]
-        name = say_in(language, *names)
+        colour, name = _NAMELESS[segment.verdict], say(f"hands.plot.{segment.verdict}")
     else:
         colour = COLOURS[(segment.hand - 1) % len(COLOURS)]
-        name = say_in(language, f"style {segment.hand}", f"стиль {segment.hand}")
+        name = say("hands.plot.style", number=segment.hand)
     band.axvspan(segment.first_word, segment.first_word + segment.words, color=colour, linewidth=0)
     lines = [name]
-    if segment.confidence is not None and segment.verdict != "undecided":
-        lines.append(probability(segment.confidence, language))
+    if (confidence := confidence_of(segment)) is not None:
+        lines.append(say.show(confidence, "p"))
     if text_width(name, SMALL_SIZE) + 2 < segment.words * scale:
         is_light = np.dot(to_rgb(colour), (0.3, 0.59, 0.11)) > 0.55
         band.text(
@@ -132,7 +117,7 @@ def _draw_marks(band: Axes, curves: Axes, result: Segmentation, scale: float) ->
             free = end + 6
 
 
-def _draw_curves(curves: Axes, result: Segmentation, palette: Palette, language: str) -> None:
+def _draw_curves(curves: Axes, result: Segmentation, palette: Palette, say: Wording) -> None:
     words, values, named = result.curves.words, result.curves.values, _named(result)
     for at, name in enumerate(result.candidates):
         look = _look(name, named, palette)
@@ -142,18 +127,15 @@ def _draw_curves(curves: Axes, result: Segmentation, palette: Palette, language:
     if result.curves.threshold is not None:
         curves.axhline(result.curves.threshold, **_THRESHOLD)
     if result.obstacle:
-        text = say_in(language, *_OBSTACLES[result.obstacle])
+        text = say(f"hands.plot.{result.obstacle}")
         curves.text(0.5, 0.5, text, color=GREY, ha="center", transform=curves.transAxes)
         curves.set_yticks([])
     curves.set_xlim(0, max(result.words, 1))
     curves.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
-    curves.xaxis.set_major_formatter(lambda value, _: number(value, language))
-    curves.yaxis.set_major_formatter(
-        lambda value, _: number(value, language, 2).rstrip("0").rstrip(".,")
-    )
-    curves.set_xlabel(say_in(language, "Words from the beginning", "Слов от начала"))
-    likeness, contrast = ("Likeness", "Сходство"), ("Contrast of style", "Перепад стиля")
-    curves.set_ylabel(say_in(language, *(likeness if result.candidates else contrast)))
+    curves.xaxis.set_major_formatter(lambda value, _: say.number(value))
+    curves.yaxis.set_major_formatter(lambda value, _: say.number(value, 2).rstrip("0").rstrip(".,"))
+    curves.set_xlabel(say("hands.plot.words"))
+    curves.set_ylabel(say("hands.plot.likeness" if result.candidates else "hands.plot.contrast"))
 
 
 def _named(result: Segmentation) -> list[str]:
@@ -176,44 +158,20 @@ def _look(name: str, named: list[str], palette: Palette) -> dict[str, Any]:
     return {"color": palette.colour(name), "linewidth": width, "linestyle": dashes}
 
 
-def _key(result: Segmentation, palette: Palette, language: str) -> Key:
+def _key(result: Segmentation, palette: Palette, say: Wording) -> Key:
     named = _named(result)
-    names = short_names(named, LONGEST_NAME)
+    names = short_names(named, _LONGEST_NAME)
     key: Key = [
         (Line2D([], [], **_look(it, named, palette)), names[at]) for at, it in enumerate(named)
     ]
     if named and len(named) < len(result.candidates):
-        key.append((Line2D([], [], color=FAINT), say_in(language, "the others", "остальные")))
-    for verdict, (colour, english, russian) in _NAMELESS.items():
+        key.append((Line2D([], [], color=FAINT), say("hands.plot.others")))
+    for verdict, colour in _NAMELESS.items():
         if named and any(segment.verdict == verdict for segment in result.segments):
-            key.append((Patch(color=colour), say_in(language, english, russian)))
+            key.append((Patch(color=colour), say(f"hands.plot.{verdict}")))
     if result.curves.threshold is not None:
-        level = number(100 * result.settings["significance"], language, 1).rstrip("0").rstrip(".,")
-        naming, chance = (
-            ("enough for a name", "порог атрибуции"),
-            (f"{level}% level", f"уровень {level}%"),
-        )
-        key.append((Line2D([], [], **_THRESHOLD), say_in(language, *(naming if named else chance))))
+        line = "hands.plot.naming" if named else "hands.plot.level"
+        key.append((Line2D([], [], **_THRESHOLD), say(line, level=result.settings["significance"])))
     if result.boundaries:
-        key.append((Patch(**_INTERVAL), say_in(language, "95% interval", "95%-й интервал")))
+        key.append((Patch(**_INTERVAL), say("hands.plot.interval")))
     return key
-
-
-def _caption(result: Segmentation, language: str) -> str:
-    if result.candidates:
-        band = say_in(
-            language,
-            "The band gives each part's hand and its confidence. Likeness is a running mean, in "
-            "standard deviations of one block; a stranger is near 0",
-            "На полосе указаны рука и уверенность в ней. Сходство дано скользящим средним, в "
-            "стандартных отклонениях одного блока; у постороннего автора оно около 0",
-        )
-        return describe_model(result.settings, language, band)
-    contrast = say_in(
-        language,
-        "The contrast in common words and patterns between the text before and after each place, "
-        "with no known texts. The level was measured on novels by one author",
-        "Перепад в частых словах и конструкциях между текстом до и после каждого места, без "
-        "образцов. Уровень значимости измерен на романах одного автора",
-    )
-    return describe(result.settings | {"features": None}, wording_in(language), contrast)

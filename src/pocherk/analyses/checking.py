@@ -1,0 +1,279 @@
+"""What in a corpus would mislead: the checks, their report, and brief warnings for analyses."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from pocherk.analyses.author_names import alike_names
+from pocherk.core.corpus import Corpus
+from pocherk.core.message import Message, Sentence
+from pocherk.core.result import Result, Table
+from pocherk.core.settings import Settings, recorded
+from pocherk.features.inspection import Inspection, linked_groups, repeated_shares
+from pocherk.features.language import stray_texts
+
+SHORTEST_WORDS = 500
+FOR_CONTRAST = ("duplicate", "overlap", "language", "old-spelling")
+FOR_DISTANCES = (*FOR_CONTRAST, "short")
+FOR_AUTHORS = (*FOR_DISTANCES, "author-spelling", "single-work")
+_MOST_NAMED, _FINDINGS_IN_A_WARNING = 4, 2
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """``holder`` has this share of ``text``, the shorter of the two: about so many words."""
+
+    text: str
+    holder: str
+    share: float
+    words: int
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The sentences read as English and can be worded anew; the other fields are their data."""
+
+    kind: str
+    texts: tuple[str, ...]
+    problem: str
+    remedy: str
+    authors: tuple[str, ...] = ()
+    """Those of the texts, each once."""
+    numbers: Mapping[str, float] = field(default_factory=dict)
+    pairs: tuple[Overlap, ...] = ()
+
+    @property
+    def message(self) -> str:
+        return f"{self.problem} {self.remedy}".strip()
+
+    @property
+    def may_mislead(self) -> bool:
+        return self.kind not in ("volumes", "note") and not self.numbers.get("folded")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "texts": list(self.texts),
+            "message": self.message,
+            "authors": list(self.authors),
+            "numbers": dict(self.numbers),
+            "pairs": [asdict(pair) for pair in self.pairs],
+        }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CheckReport(Result):
+    """The findings, grouped by kind, the most harmful kind first."""
+
+    findings: tuple[Finding, ...]
+    texts: int
+    authors: int
+    works: int
+    words: int
+    settings: Settings | None
+
+    view: ClassVar = "checking:view"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "findings": [finding.to_dict() for finding in self.findings],
+            "corpus": {key: getattr(self, key) for key in ("texts", "authors", "works", "words")},
+            "settings": recorded(self.settings),
+        }
+
+    def tables(self) -> list[Table]:
+        findings = ((f.kind, "; ".join(f.texts), f.message) for f in self.findings)
+        pairs = ((p.text, p.holder, p.share, p.words) for f in self.findings for p in f.pairs)
+        return [
+            Table("Findings", ("kind", "texts", "message"), findings),
+            Table("Overlaps", ("text", "holder", "share", "words"), pairs),
+        ]
+
+
+def check_corpus(corpus: Corpus) -> CheckReport:
+    """Run every check. Samples are judged by the texts they came from."""
+    texts = Inspection(corpus := corpus.sampled_from or corpus)
+    return CheckReport(
+        tuple(finding for check in CHECKS.values() for finding in check(texts)),
+        len(corpus),
+        len(corpus.authors),
+        len({entry.work for entry in corpus.entries}),
+        int(texts.words.lengths.sum()),
+        corpus.settings,
+    )
+
+
+def brief_warnings(corpus: Corpus, kinds: Iterable[str] = FOR_DISTANCES) -> list[str]:
+    """A line for each of these kinds that the corpus has. Samples are judged by their sources."""
+    return warnings_from(Inspection(corpus.sampled_from or corpus, quick=True), kinds)
+
+
+def warnings_from(texts: Inspection, kinds: Iterable[str]) -> list[str]:
+    """For an analysis that has inspected its texts already."""
+    found = ([it for it in CHECKS[kind](texts) if it.may_mislead] for kind in kinds)
+    return [Sentence(_warning(alike)) for alike in found if alike]
+
+
+def _warning(found: list[Finding]) -> Message:
+    kind, named = found[0].kind, found[:_FINDINGS_IN_A_WARNING]
+    of_authors = kind in ("author-spelling", "single-work")
+    groups = [_few(finding.authors if of_authors else finding.texts) for finding in named]
+    if rest := len(found) - len(named):
+        groups.append(Message("findings.more_such", rest=rest))
+    return Message("findings.warning", heading=Message(f"findings.{kind}.heading"), groups=groups)
+
+
+def _duplicates(texts: Inspection) -> Iterator[Finding]:
+    for rows in texts.duplicates:
+        words = int(texts.words.stops[rows[0]] - texts.words.starts[rows[0]])
+        yield _finding(texts, "duplicate", rows, {"words": words})
+
+
+def _overlaps(texts: Inspection) -> Iterator[Finding]:
+    lengths = texts.words.lengths
+    group_of = linked_groups((part.row, part.holder) for part in texts.shared)
+    groups = defaultdict(list)
+    for part in texts.shared:
+        groups[group_of[part.row]].append(part)
+    for group in groups.values():
+        rows = sorted({row for part in group for row in (part.row, part.holder)})
+        pairs = tuple(
+            Overlap(texts.names[row], texts.names[holder], share, round(share * lengths[row]))
+            for row, holder, share in group
+        )
+        works = len({texts.corpus.entries[row].work for row in rows})
+        numbers = {"share": pairs[0].share, "works": works}
+        yield _finding(texts, "overlap", rows, numbers, pairs, holdings=_holdings(pairs))
+
+
+def _holdings(pairs: tuple[Overlap, ...]) -> list[Message]:
+    held: dict[str, Message] = {}
+    for pair in pairs[:_MOST_NAMED]:
+        part = Message("findings.overlap.part", share=pair.share, text=pair.text)
+        earlier = held.get(pair.holder)
+        held[pair.holder] = Message("and", head=earlier, last=part) if earlier else part
+    holdings = [Message("findings.overlap.holds", holder=it, parts=held[it]) for it in held]
+    if len(pairs) > _MOST_NAMED:
+        holdings.append(Message("findings.overlap.more", rest=len(pairs) - _MOST_NAMED))
+    return holdings
+
+
+def _repetitions(texts: Inspection) -> Iterator[Finding]:
+    shares = repeated_shares(*texts.prints)
+    for row in np.flatnonzero(shares).tolist():
+        yield _finding(texts, "repetition", [row], {"share": float(shares[row])})
+
+
+def _author_spellings(texts: Inspection) -> Iterator[Finding]:
+    by_author = _rows_by(entry.author for entry in texts.corpus.entries)
+    groups = defaultdict(list)
+    for author, group in linked_groups(alike_names(by_author)).items():
+        groups[group].append(author)
+    for authors in groups.values():
+        rows = sorted(row for author in authors for row in by_author[author])
+        spellings = [
+            Message("findings.author-spelling.one", author=it, count=len(by_author[it]))
+            for it in sorted(authors)
+        ]
+        yield _finding(texts, "author-spelling", rows, spellings=spellings)
+
+
+def _languages(texts: Inspection) -> Iterator[Finding]:
+    if rows := np.flatnonzero(stray_texts(texts.words)).tolist():
+        yield _finding(texts, "language", rows)
+
+
+def _short_texts(texts: Inspection) -> Iterator[Finding]:
+    lengths = texts.words.lengths
+    order = np.argsort(lengths, kind="stable")
+    if rows := order[lengths[order] < SHORTEST_WORDS].tolist():
+        numbers = {"limit": SHORTEST_WORDS, "shortest": int(lengths[rows[0]])}
+        sizes = [f"{texts.names[row]} ({lengths[row]})" for row in rows]
+        yield _finding(texts, "short", rows, numbers, sizes=sizes)
+
+
+def _old_spellings(texts: Inspection) -> Iterator[Finding]:
+    settings = texts.corpus.settings
+    folded = settings is not None and settings.fold
+    if rows := [row for row, entry in enumerate(texts.corpus.entries) if entry.old_spelling]:
+        yield _finding(texts, "old-spelling", rows, {"folded": folded})
+
+
+def _texts_without_author(texts: Inspection) -> Iterator[Finding]:
+    if rows := [row for row, entry in enumerate(texts.corpus.entries) if entry.author is None]:
+        yield _finding(texts, "no-author", rows)
+
+
+def _single_works(texts: Inspection) -> Iterator[Finding]:
+    entries = texts.corpus.entries
+    same_work = linked_groups(
+        (entries[rows[0]].work, entries[row].work) for rows in texts.duplicates for row in rows
+    )
+    if lone := [
+        row
+        for rows in _rows_by(entry.author for entry in entries).values()
+        if len({same_work.get(entries[row].work, entries[row].work) for row in rows}) == 1
+        for row in rows
+    ]:
+        yield _finding(texts, "single-work", lone)
+
+
+def _volumes(texts: Inspection) -> Iterator[Finding]:
+    for work, rows in _rows_by(entry.work for entry in texts.corpus.entries).items():
+        if len(rows) > 1:
+            yield _finding(texts, "volumes", rows, work=work)
+
+
+def _notes(texts: Inspection) -> Iterator[Finding]:
+    return (Finding("note", (), Sentence(note), "") for note in texts.corpus.notes)
+
+
+CHECKS: dict[str, Callable[[Inspection], Iterator[Finding]]] = {
+    "duplicate": _duplicates,
+    "overlap": _overlaps,
+    "repetition": _repetitions,
+    "author-spelling": _author_spellings,
+    "language": _languages,
+    "short": _short_texts,
+    "old-spelling": _old_spellings,
+    "no-author": _texts_without_author,
+    "single-work": _single_works,
+    "volumes": _volumes,
+    "note": _notes,
+}
+"""In the order of the report: what does the most harm comes first."""
+
+
+def _finding(
+    texts: Inspection,
+    kind: str,
+    rows: list[int],
+    numbers: Mapping[str, float] | None = None,
+    pairs: tuple[Overlap, ...] = (),
+    **details: object,
+) -> Finding:
+    """``details`` are for the kind's own line in the catalogues."""
+    numbers, names = numbers or {}, tuple(texts.names[row] for row in rows)
+    authors = tuple(dict.fromkeys(filter(None, (texts.corpus.entries[r].author for r in rows))))
+    facts = {"texts": names, "count": len(names), "authors": authors, "author_count": len(authors)}
+    line = Message(f"findings.{kind}.line", **facts, **numbers, **details)
+    if kind in ("duplicate", "overlap") and len(authors) > 1:
+        line = Message("findings.authors_differ", line=line, authors=_few(authors))
+    remedy = Message(f"findings.{kind}.{'folded' if numbers.get('folded') else 'remedy'}")
+    return Finding(kind, names, Sentence(line), Sentence(remedy), authors, numbers, pairs)
+
+
+def _few(names: tuple[str, ...]) -> Message:
+    head, rest = Message("findings.names", names=names[:_MOST_NAMED]), len(names) - _MOST_NAMED
+    return Message("and_more", head=head, rest=rest) if rest > 0 else head
+
+
+def _rows_by(labels: Iterable[str | None]) -> dict[str, list[int]]:
+    rows = defaultdict(list)
+    for row, label in enumerate(labels):
+        if label is not None:
+            rows[label].append(row)
+    return rows
