@@ -18,9 +18,7 @@ from pocherk.reading.labels import Label, as_typed, comparable, listed_briefly, 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-
 Cells = Mapping[str, str]
-
 
 # Folders that sort texts by role, genre or date, and so name no author.
 _SORTING_FOLDER = re.compile(
@@ -36,7 +34,7 @@ _NO_NAME = re.compile(
     r"|post|email|глава|часть|том|книга|текст|письмо|рассказ|статья)\d*"
 )
 
-
+# Words that number the volumes of a work.
 _MARKERS = """volume vol tome tom part pt book bk chapter chap ch band teil kniga chast glava
 version ver draft edition copy том часть книга кн глава гл редакция ред вариант версия копия"""
 _ORDINALS = """one two three four five six seven eight nine ten first second third fourth fifth

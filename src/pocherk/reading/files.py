@@ -16,7 +16,6 @@ MAX_NESTING = 2_000
 """Elements within elements in XML and HTML."""
 MAX_PDF_PAGES = 20_000
 
-
 # Office wraps a password-protected file in the container of its older formats.
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _IS_ENCRYPTED = 0x1

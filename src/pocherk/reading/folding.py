@@ -43,7 +43,6 @@ _GLUED_NOTE = re.compile(r"(?<=[а-я]{3})\d{1,3}$")
 _RU, _EN = "А-яІіЇїЄєѢѣѲѳ", "A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\xff"
 _NOT_PLAIN = re.compile(f"\0(?![{_RU}][{_RU}-]*+\0|[{_EN}][{_EN}'-]*+\0|[0-9]++\0)([^\0]+)")
 
-
 _BREAK = re.compile(r"[-‐‑\xad]\s+")
 _SOFT_BREAK = re.compile(r"\xad\s+")
 _RUSSIAN = re.compile(r"[а-яё]+(-[а-яё]+)*")

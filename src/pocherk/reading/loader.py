@@ -37,7 +37,6 @@ WORTH_PROCESSES = 40 << 20
 # Telling the encoding costs most at a file's start, and so weighs on a mass of small files.
 _CLOSELY_EXAMINED = 32 << 10
 
-
 Source = SourceFile | Document
 
 

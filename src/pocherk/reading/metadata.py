@@ -19,7 +19,6 @@ from pocherk.reading.labels import Label, as_typed, comparable, listed_briefly
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-
 _HEADINGS = {
     "file": "filename,filenames,file,files,path,filepath,файл,файлы,имя файла,название файла,путь",
     "author": "author,authors,author name,writer,автор,авторы,имя автора,фио автора,писатель",
@@ -31,7 +30,6 @@ _ROLES = {comparable(word): role for role, words in _HEADINGS.items() for word i
 _NOTHING = {"author": re.compile(r"(?i)[-–—?.]+|#?n/a|#н/д")}
 _NOTHING["work"] = re.compile(_NOTHING["author"].pattern + "|na|nan|null|none")
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0")
-
 
 # Control characters, and the invisible ones that come with text pasted from a web page.
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
@@ -90,7 +88,7 @@ def match_metadata(
 ) -> tuple[list[dict[str, str]], list[Message]]:
     """Each text's cells by column name (none if it has no row), and notes on what is unmatched."""
     index = FileIndex(labels)
-    (source, numbers, rows), *unused = _sheets_that_fit(metadata_sheets(metadata), index)
+    (source, numbers, rows), *unused = _sheets_that_fit(_sheets(metadata), index)
     top = _header_row(source, rows, index)
     header = rows[top] + [""] * (max(map(len, rows)) - len(rows[top]))
     body = list(zip(numbers, rows, strict=True))[top + 1 :]
@@ -244,7 +242,7 @@ def _notes(
     return notes
 
 
-def metadata_sheets(metadata: Path | DataFrame) -> list[Sheet]:
+def _sheets(metadata: Path | DataFrame) -> list[Sheet]:
     """At least one sheet, with its cells trimmed."""
     if isinstance(metadata, str | Path):
         sheets = read_sheets(Path(metadata), read_bytes(Path(metadata))) or {"": []}

@@ -109,7 +109,6 @@ FOREIGN_SPELLING = re.compile(
 )
 RUSSIAN_SPELLING = re.compile("[ыэ]|і[аеиоюяйѣ]|[аеиѣ]ть(?:ся)?$|[ая]го$")
 
-
 # A long text is judged by evenly spaced windows, so that the cost does not grow with it.
 _WINDOWS, _WINDOW = 64, 384
 # Full old spelling marks a third of all words; its endings alone, about 1.5%.

@@ -23,11 +23,9 @@ _PIECE = 1 << 17
 _BETWEEN_TEXTS = "\n\n"  # No token runs over a blank line.
 _SAFE_CUT = re.compile(r"[^\W_][.,]?\s|。(?=\w)")
 
-
 Tokenizer = Callable[[str], Iterable[str]] | re.Pattern[str]
 
 _LOOK_AHEAD = 200
-
 
 _LETTER = r"[^\W\d_]"
 _CONTRACTION = re.compile(rf"'(?<={_LETTER}')(?=(?i:[tsdm]|ll|ve|em|im|re)\b)")
@@ -97,14 +95,14 @@ class Encoder:
         if self._tokenizer:
             body = document.text[document.body]
             tokens = run_tokenizer(self._tokenizer, body)
-            return self._ids_of(tokens), locate(tokens, body) + (document.body.start or 0)
+            return self._ids_of(tokens), _locate(tokens, body) + (document.body.start or 0)
         pieces = self._cut_like_stylo(document.text, str(self._settings.like_stylo))
         ids, places = map(np.concatenate, zip(*pieces, strict=True))
         return ids, places
 
     def _cut_like_stylo(self, text: str, language: str) -> Iterator[tuple[Ids, Ints]]:
         for start, piece in _pieces(text):
-            codes, starts, stops = stylo_spans(piece, language)
+            codes, starts, stops = _stylo_spans(piece, language)
             yield self._interner.add(codes, starts, stops), starts + start
 
     def _ids_of(self, tokens: Sequence[str], insert: bool = True) -> Ids:
@@ -152,7 +150,7 @@ def tokenizer_name(tokenizer: Tokenizer) -> str:
     return getattr(tokenizer, "__qualname__", type(tokenizer).__qualname__)
 
 
-def locate(tokens: Sequence[str], text: str) -> Ints:
+def _locate(tokens: Sequence[str], text: str) -> Ints:
     """Where each token starts. One that its tokenizer rewrote is put where the last one ended."""
     places, at = [], 0
     for token in tokens:
@@ -162,7 +160,7 @@ def locate(tokens: Sequence[str], text: str) -> Ints:
     return np.array(places, np.int64)
 
 
-def stylo_spans(text: str, language: str) -> tuple[Codes, Ints, Ints]:
+def _stylo_spans(text: str, language: str) -> tuple[Codes, Ints, Ints]:
     """The words as stylo 0.7.7 cuts them: code points, and where each word starts and stops."""
     if language == "English.all":
         text = re.sub("---{0,3}", lambda run: " " * len(run[0]), _CONTRACTION.sub("^", text))

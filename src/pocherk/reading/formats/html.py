@@ -61,7 +61,6 @@ _IGNORED = re.compile(r"<(?:/(?:html|body)\s*|/?font(?:\s[^<>]*)?)>", re.IGNOREC
 _CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA).)*?)\]\]>", re.DOTALL)
 _CLOSING_THEIR_LIKE = {tag: re.compile(rf"<(?i:{tag})(?=[\s>])") for tag in ("p", "dd", "dt")}
 
-
 _LONGEST_NOTE = 5_000
 _LABEL = re.compile(r"[\s\[{(↑^←]*(\d+|[*†‡]+|\w+)")
 

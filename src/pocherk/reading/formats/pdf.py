@@ -23,7 +23,6 @@ _LINE_END_HYPHEN = re.compile("[\x02\ufffe](?:\r?\n)?")
 # Cyrillic as the accented Latin letters that have the same bytes.
 _GARBLED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]+|[À-ÿ]{4,}")
 
-
 _DEPTH = 2  # Lines at each edge of a page that may be furniture: a title and a number.
 _LEAST_PAGES = 3
 _PAGE_NUMBER = re.compile(r"[-–—\[( ]*\d{1,5}[-–—\]) ]*")
@@ -41,7 +40,7 @@ def read(path: Path, data: bytes) -> Document:
         key = "reading.pdf.partly_scanned" if 0 < len(scans) < len(pages) else "reading.pdf.scanned"
         raise FileError(path, Message(key, scans=len(scans), pages=len(pages)))
     lines = [_LINE_END_HYPHEN.sub("-\n", page).splitlines() for page in pages]
-    text = "\n".join(line for page in without_running_heads(lines) for line in page)
+    text = "\n".join(line for page in _without_running_heads(lines) for line in page)
     if sum(map(len, _GARBLED.findall(text))) > len(text) / 10:
         raise FileError(path, Message("reading.pdf.garbled"))
     if inner := [number for number in scans if 1 < number < len(pages)]:  # Covers are pictures.
@@ -78,7 +77,7 @@ def _read_pages(path: Path, pdf: pypdfium2.PdfDocument) -> tuple[list[str], list
     return texts, scans
 
 
-def without_running_heads(pages: list[list[str]]) -> list[list[str]]:
+def _without_running_heads(pages: list[list[str]]) -> list[list[str]]:
     """Each page's lines, less blank ones and the furniture at its top and bottom.
 
     A line is furniture if it is a bare number, or if, numbers aside, it stands at the edge of

@@ -22,7 +22,6 @@ _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _SAMPLE_ROWS = 50
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
-
 Rows = list[tuple[int, list[str]]]
 
 

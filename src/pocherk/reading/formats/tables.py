@@ -19,10 +19,8 @@ from pocherk.reading.formats.wrappers import find_body
 if TYPE_CHECKING:
     import pandas as pd
 
-
 _MOST_TITLE_ROWS = 10
 _EXCEL_CELL_LIMIT = 32_767
-
 
 # Within a tuple, an earlier group of headers wins; two headers of one group are ambiguous.
 _TEXT = (
@@ -44,7 +42,7 @@ def read(path: Path, data: bytes, text_column: str | None) -> list[Document]:
     if len(rows[top][1]) == 1:  # With one column, a comma separates nothing.
         rows = read_sheets(path, data, is_one_column=True)[name]
     header = rows[top][1]
-    text = find_text_column(header, text_column)
+    text = _find_text_column(header, text_column)
     body = [
         _fitted(path, number, row, len(header)) for number, row in rows[top + 1 :] if row != header
     ]
@@ -55,7 +53,7 @@ def read(path: Path, data: bytes, text_column: str | None) -> list[Document]:
                 "reading.tables.cut_by_excel", length=_EXCEL_CELL_LIMIT, cut=cut, rows=len(body)
             ),
         )
-    return documents_from_rows(header, body, text, path.stem)
+    return _documents_from_rows(header, body, text, path.stem)
 
 
 def _sheet_of_texts(
@@ -67,7 +65,7 @@ def _sheet_of_texts(
         name
         for name, rows in sheets.items()
         if len(rows) > 1
-        and any(names_text_column(row, text_column) for _, row in rows[: _MOST_TITLE_ROWS + 1])
+        and any(_names_text_column(row, text_column) for _, row in rows[: _MOST_TITLE_ROWS + 1])
     ]
     if len(names) > 1:
         raise FileError(path, Message("reading.tables.several_sheets", sheets=names))
@@ -77,7 +75,7 @@ def _sheet_of_texts(
 
 def _header_row(rows: list[list[str]], text_column: str | None) -> int:
     """The first row that names the texts' column, and is not a title such as "Texts"."""
-    candidates = [n for n, row in enumerate(rows) if names_text_column(row, text_column)]
+    candidates = [n for n, row in enumerate(rows) if _names_text_column(row, text_column)]
     candidates = candidates or list(range(len(rows)))
     return next((n for n in candidates if sum(map(bool, rows[n])) > 1), candidates[0])
 
@@ -104,14 +102,14 @@ def read_json_lines(path: Path, data: bytes, text_column: str | None) -> list[Do
     if not records:
         raise FileError(path, Message("reading.json.no_rows"))
     header = list(dict.fromkeys(key for record in records.values() for key in record))
-    text = find_text_column(header, text_column)
+    text = _find_text_column(header, text_column)
     for number, record in records.items():
         if isinstance(record.get(header[text]), list | dict | bool):
             raise FileError(
                 path, Message("reading.json.not_a_string", line=number, key=repr(header[text]))
             )
     rows = [[_cell(record.get(key)) for key in header] for record in records.values()]
-    return documents_from_rows(header, rows, text, path.stem)
+    return _documents_from_rows(header, rows, text, path.stem)
 
 
 def _record(path: Path, number: int, line: str, decoder: json.JSONDecoder) -> dict[str, Any]:
@@ -150,7 +148,7 @@ def documents_from_frame(frame: "pd.DataFrame", text_column: str | None = None) 
     header = [str(column) for column in frame.columns]
     cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
     try:
-        column = find_text_column(header, text_column)
+        column = _find_text_column(header, text_column)
         for label, row in zip(frame.index, cells, strict=True):
             if not isinstance(row[column], str | None):
                 raise PocherkError(
@@ -159,27 +157,27 @@ def documents_from_frame(frame: "pd.DataFrame", text_column: str | None = None) 
                 )
         labels = [label if isinstance(label, str) else "" for label in frame.index]
         rows = [[cell_text(cell) for cell in row] for row in cells]
-        return documents_from_rows(header, rows, column, "row", labels)
+        return _documents_from_rows(header, rows, column, "row", labels)
     except PocherkError as error:
         raise ParameterError(f"The DataFrame {error}") from None
 
 
-def header_key(header: str) -> str:
+def _header_key(header: str) -> str:
     """A header without case, spaces and punctuation: "File name" and "file_name" are one."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", header[:100]).casefold())
 
 
-def names_text_column(row: Sequence[str], text_column: str | None) -> bool:
+def _names_text_column(row: Sequence[str], text_column: str | None) -> bool:
     """Whether a row could be the header."""
-    wanted = " ".join(_TEXT).split() if text_column is None else [header_key(text_column)]
-    return any(header_key(cell) in wanted for cell in row)
+    wanted = " ".join(_TEXT).split() if text_column is None else [_header_key(text_column)]
+    return any(_header_key(cell) in wanted for cell in row)
 
 
-def find_text_column(header: Sequence[str], text_column: str | None) -> int:
+def _find_text_column(header: Sequence[str], text_column: str | None) -> int:
     """The position of the texts. Errors leave it to the caller to name the table."""
     if text_column is not None and header.count(text_column) == 1:
         return header.index(text_column)
-    groups = _TEXT if text_column is None else (header_key(text_column),)
+    groups = _TEXT if text_column is None else (_header_key(text_column),)
     column = _find(header, groups, _NAME_IT if text_column is None else _RENAME)
     if column is None:
         columns = [repr(cell[:30]) for cell in header if cell]
@@ -194,7 +192,7 @@ def find_text_column(header: Sequence[str], text_column: str | None) -> int:
     return column
 
 
-def documents_from_rows(
+def _documents_from_rows(
     header: Sequence[str],
     rows: Sequence[Sequence[str]],
     text: int,
@@ -229,7 +227,7 @@ def documents_from_rows(
 
 
 def _find(header: Sequence[str], groups: Iterable[str], remedy: Message = _RENAME) -> int | None:
-    keys = [header_key(cell) for cell in header]
+    keys = [_header_key(cell) for cell in header]
     for group in groups:
         columns = [column for column, key in enumerate(keys) if key in group.split()]
         if len(columns) > 1:
