@@ -10,13 +10,26 @@ import numpy as np
 from pocherk.analyses.contrast.comparison import function_word_shares
 from pocherk.analyses.distances import measure_against, measure_all
 from pocherk.analyses.segmentation.rolling import measure_rolling
-from pocherk.api import inputs
-from pocherk.api.arguments import is_frame, numbers_of
-from pocherk.api.inputs import Side, Texts, TextsOrTable
-from pocherk.api.word_lists import Words, is_spacy, require_word, strings_only
+from pocherk.api.arguments import (
+    Side,
+    Texts,
+    TextsOrTable,
+    Words,
+    as_corpus,
+    as_countable,
+    as_side,
+    as_sides,
+    as_unencoded,
+    is_frame,
+    is_spacy,
+    numbers_of,
+    require_alike,
+    require_word,
+    strings_only,
+)
 from pocherk.core.arrays import Floats, Ids, Ints
 from pocherk.core.corpus import Corpus
-from pocherk.core.errors import PocherkError, WrongTypeError, require_count
+from pocherk.core.errors import PocherkError, WrongTypeError
 from pocherk.core.settings import recorded
 from pocherk.features.counts import rank, totals
 from pocherk.features.frequencies import frequencies
@@ -52,7 +65,7 @@ __all__ = [
 ]
 
 _HUNDRED = DefaultCount(100)
-_countable = partial(inputs.as_countable, authors=False)
+_countable = partial(as_countable, authors=False)
 
 
 def frequency_table(
@@ -124,7 +137,7 @@ def delta_profiles(
     known = _countable(reference, "reference")
     questioned = _countable(samples, "samples")
     basis = known if statistics is None else _countable(statistics, "statistics")
-    inputs.require_alike(known, questioned, basis)
+    require_alike(known, questioned, basis)
     result = measure_against(questioned, known, basis, selection, variant)
     return _frame(result.values, _keys(samples), _keys(reference), result.settings)
 
@@ -151,11 +164,11 @@ def rolling_delta(
     {1: 'a', 2: 'a', 3: 'b', 4: 'b'}
     """
     selection = Selection(n_mfw, culling, **features)
-    known, book = inputs.as_corpus(reference, "reference"), inputs.as_side(text, "text")
+    known, book = as_corpus(reference, "reference"), as_side(text, "text")
     if len(book) > 1:
         raise PocherkError(f"text must be one text, not {len(book):,}. Pass them one at a time.")
-    basis = known if statistics is None else inputs.as_corpus(statistics, "statistics")
-    inputs.require_alike(known, book, basis)
+    basis = known if statistics is None else as_corpus(statistics, "statistics")
+    require_alike(known, book, basis)
     middles, values, settings = measure_rolling(
         book, known, basis, window, step, selection, variant
     )
@@ -172,7 +185,7 @@ def zeta(
     >>> zeta(["x", "y"], ["y", "z"])[0]
     ZetaScore(word='x', dp_target=1.0, dp_comparison=0.0, zeta=1.0, log_zeta=1.0)
     """
-    sides = inputs.as_sides(target, comparison, ("target", "comparison"))
+    sides = as_sides(target, comparison, ("target", "comparison"))
     return zeta_scores(*sides, segment_size, top_n)
 
 
@@ -182,9 +195,8 @@ def kilgarriff_chi2(words_a: Side, words_b: Side, n_mfw: int | None = 500) -> fl
     >>> kilgarriff_chi2(["x", "x"], ["y", "y"])
     4.0
     """
-    if n_mfw is not None:
-        require_count("n_mfw", n_mfw)
-    streams = inputs.as_sides(words_a, words_b, ("words_a", "words_b"))
+    n_mfw = Selection(n_mfw).n_mfw
+    streams = as_sides(words_a, words_b, ("words_a", "words_b"))
     a, b = map(totals, streams)
     units = rank(np.flatnonzero(a + b), a + b, streams[0].vocabulary, n_mfw)
     return float(chi_square_terms(a[units], b[units], a.sum(), b.sum()).sum())
@@ -217,12 +229,12 @@ def function_words_profile(source: Side) -> dict[str, float]:
     tokens: Any = source
     if is_spacy(tokens) and any(token.pos_ for token in tokens):
         return profile(Counter(it.pos_ for it in tokens if not (it.is_punct or it.is_space)))
-    return function_word_shares(inputs.as_side(source, "source"))
+    return function_word_shares(as_side(source, "source"))
 
 
 def _word_lengths(words: Any, argument: str) -> Iterator[tuple[Ids, Ints | None]]:
     """Lengths need no ids, so lists are not encoded."""
-    side = inputs.as_unencoded(words, argument)
+    side = as_unencoded(words, argument)
     if isinstance(side, Corpus):
         yield side.units.vocabulary.lengths, totals(side.units)
         return

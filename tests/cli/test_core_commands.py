@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import pocherk
-from pocherk.cli import preflight
+from pocherk.cli import distances as commands
 from pocherk.core import memory
 from pocherk.corpus import delta, delta_profiles, frequency_table
 
@@ -131,7 +131,7 @@ def test_a_matrix_that_cannot_fit_is_refused_with_the_way_out(cli, folder, monke
 
 @pytest.mark.parametrize("command", ["delta", "cluster"])
 def test_too_many_files_are_refused_before_any_is_read(cli, tmp_path, monkeypatch, command):
-    monkeypatch.setattr(preflight, "_FILES_THAT_ALWAYS_FIT", 0)
+    monkeypatch.setattr(commands, "_FILES_THAT_ALWAYS_FIT", 0)
     monkeypatch.setattr(memory, "_ALWAYS_FITS", 0)
     monkeypatch.setattr(memory, "free_memory", lambda: 10)
     for name in "abc":

@@ -8,7 +8,8 @@ import pytest
 
 import pocherk
 import pocherk.reading
-from pocherk.present.wording import LANGUAGES, wording_in
+from pocherk.present import LANGUAGES
+from pocherk.present.wording import wording_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 

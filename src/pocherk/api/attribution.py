@@ -1,31 +1,71 @@
-"""``pocherk.Attributor``: who wrote it, how sure that is, and why."""
+"""Judging texts by known ones: ``Attributor``, ``evaluate``, ``verify`` and ``segment``."""
 
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import asdict, replace
+from functools import partial
 from os import PathLike
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeAlias
 
 from pocherk.analyses.attribution import Attribution, Examiner
-from pocherk.analyses.checking import FOR_AUTHORS, warnings_from
-from pocherk.analyses.segmentation.result import Segmentation
-from pocherk.api.arguments import PathName, as_path
-from pocherk.api.whole_texts import WholeTexts, as_whole_texts, read_like
-from pocherk.core.corpus import Corpus
-from pocherk.core.errors import ParameterError, PocherkError, counted, require_choice, warn
-from pocherk.core.settings import recorded
+from pocherk.analyses.checking import FOR_AUTHORS, FOR_CONTRAST, brief_warnings, warnings_from
+from pocherk.analyses.evaluation import Evaluation, evaluate_model
+from pocherk.analyses.segmentation.against_known import segment_against
+from pocherk.analyses.segmentation.alone import segment_alone
+from pocherk.analyses.segmentation.book import Book
+from pocherk.analyses.segmentation.result import (
+    LEAST_P_VALUE,
+    Marks,
+    Segmentation,
+    marks_in,
+    marks_listed,
+)
+from pocherk.analyses.verification import Verification, lineup, verify_texts
+from pocherk.api.arguments import (
+    PathName,
+    Reader,
+    WholeTexts,
+    as_corpus,
+    as_path,
+    given,
+    is_path,
+    paths_in,
+)
+from pocherk.api.loading import load
+from pocherk.core.corpus import Corpus, Text
+from pocherk.core.errors import (
+    ParameterError,
+    PocherkError,
+    WrongTypeError,
+    all_read,
+    counted,
+    listed,
+    require_choice,
+    require_count,
+    require_share,
+    warn,
+)
+from pocherk.core.message import Message, Note, sentences
+from pocherk.core.settings import Settings, recorded
 from pocherk.engine.calibration import Calibration
-from pocherk.engine.decision import Policy
+from pocherk.engine.decision import FEWEST_WORDS, Policy
 from pocherk.engine.methods import METHODS
 from pocherk.engine.methods.classic import Classic
 from pocherk.engine.methods.whitened import Whitened
 from pocherk.engine.reference import Reference, word_settings
 from pocherk.engine.trials import Model
 from pocherk.measures.variants import DELTA_VARIANTS
+from pocherk.reading.discovery import discover
+from pocherk.reading.files import read_bytes
+from pocherk.reading.formats.plain import decode
 from pocherk.storage.container import archive_kind
 from pocherk.storage.models import SavedModel, read_model, write_model
 
 # Short texts need no warning here: the calibration is for their length.
 _PROBLEMS = tuple(kind for kind in FOR_AUTHORS if kind != "short")
+
+_ORDER = "Give the known texts, if any, and then the book."
 
 
 class Attributor:
@@ -35,7 +75,8 @@ class Attributor:
         method: 'whitened', or 'delta' for the classic measure.
         false_accept: The share of texts by outsiders that may get a candidate's name.
         closed_set: Take it as given that the author is one of the candidates.
-        n_mfw, variant, culling: For 'delta' only: 500 words, 'burrows' and 0 if not given.
+        n_mfw, variant, culling: For 'delta' only: 500, 'burrows' and 0 if not given.
+            ``n_mfw='all'`` takes every word.
 
     >>> model = Attributor().fit("examples/known")
     >>> model.attribute("examples/questioned/Letter.txt")["Letter"].author
@@ -48,13 +89,12 @@ class Attributor:
         *,
         false_accept: float = 0.05,
         closed_set: bool = False,
-        n_mfw: int | None = None,
+        n_mfw: int | str | None = None,
         variant: str | None = None,
         culling: float | None = None,
     ) -> None:
         require_choice("method", method, METHODS)
-        given = {"n_mfw": n_mfw, "variant": variant, "culling": culling}
-        self._delta_options: dict[str, Any] = {k: v for k, v in given.items() if v is not None}
+        self._delta_options = given(n_mfw=n_mfw, variant=variant, culling=culling)
         if self._delta_options and method != "delta":
             raise ParameterError(
                 "--mfw, --variant and --culling (n_mfw, variant, culling) are for --method delta. "
@@ -68,14 +108,14 @@ class Attributor:
 
     def fit(self, known: WholeTexts) -> "Attributor":
         """Learn from texts by two or more authors. Problems in them are warned of."""
-        texts = Reference.of(as_whole_texts(known, "known"))
+        texts = Reference.of(as_corpus(known, "known", read=load))
         is_delta = self.method == "delta"
         method = Classic.of(texts, **self._delta_options) if is_delta else Whitened.of(texts)
         model = Model.fit(texts, method)
         # Every use needs the folds. Fitting them here keeps the first question as quick as any.
         _ = model.work_folds, model.author_folds
         self._examiner = Examiner(Calibration.of(model))
-        self.notes = tuple(warnings_from(texts.inspection, _PROBLEMS))
+        self.notes = sentences(warnings_from(texts.inspection, _PROBLEMS))
         self._warn()
         return self
 
@@ -88,18 +128,13 @@ class Attributor:
         evidence: bool = True,
     ) -> Attribution:
         """A verdict on each text. ``false_accept`` and ``closed_set`` override the model's."""
-        policy = Policy(
-            self.policy.false_accept if false_accept is None else false_accept,
-            self.policy.closed_set if closed_set is None else closed_set,
-        )
-        texts = read_like(self.known, questioned, "questioned")
+        policy = replace(self.policy, **given(false_accept=false_accept, closed_set=closed_set))
+        texts = _read_like(self.known, questioned, "questioned")
         verdicts = self.examiner.verdicts(texts, policy, evidence)
         return Attribution(tuple(verdicts), self.settings | asdict(policy), self.notes)
 
     def segment(self, book: WholeTexts, **options: Any) -> Segmentation:
         """Where the hand changes in one book. The options are those of ``pocherk.segment``."""
-        from pocherk.api.segmentation import segment
-
         return segment(self, book, **options)
 
     def save(self, path: PathName) -> None:
@@ -150,27 +185,241 @@ class Attributor:
             warn(note)
 
 
-def opened(known: "Attributor | WholeTexts") -> Attributor | Corpus:
-    """A KNOWN argument: texts, an index, a model file or a fitted ``Attributor``."""
+Known: TypeAlias = "Attributor | WholeTexts"
+"""Texts, an index, a model file or a fitted ``Attributor``."""
+
+
+def evaluate(
+    known: Known,
+    method: str | None = None,
+    *,
+    length: int | None = None,
+    seed: int = 0,
+    **fitting: Any,
+) -> Evaluation:
+    """Attribute passages of the known works with each work, and then each author, held out.
+
+    Args:
+        known: Texts, an index, a model file or a fitted ``Attributor``.
+        length: The length of passage, in words, to look at closely: about 2,000 if not given.
+        seed: Of the intervals. The figures themselves do not depend on it.
+        method, fitting: The options of ``Attributor``, such as ``closed_set``.
+
+    >>> evaluate("examples/known").main.accuracy.value
+    1.0
+    """
+    require_count("seed", seed, least=0)
+    if length is not None:
+        require_count("length", length, least=FEWEST_WORDS)
+    model = fitted(known, method=method, **fitting)
+    calibration = model.examiner.calibration
+    return evaluate_model(calibration, model.policy, length, seed, model.settings, model.notes)
+
+
+def verify(
+    known: Known,
+    questioned: WholeTexts,
+    author: str,
+    *,
+    impostors: "WholeTexts | None" = None,
+    closed_set: bool | None = None,
+    seed: int = 0,
+) -> Verification:
+    """A likelihood ratio for the author against others, and the General Imposters score.
+
+    Args:
+        known: Texts, an index, a model file or a fitted ``Attributor``.
+        author: One of the known authors. With ``impostors``, if no known text has an author, all
+            are taken as this one's.
+        impostors: Texts by others, named or not, to stand instead of the other known authors.
+        closed_set: Take it as given that the writer is the author or one of those others. If not
+            given, as in the model.
+        seed: Of the General Imposters score. The ratio does not depend on it.
+
+    >>> verify("examples/known", "examples/questioned/Letter.txt", "Gossip")[0].supports
+    'author'
+    """
+    require_count("seed", seed, least=0)
+    if not isinstance(author, str) or not author.strip():
+        raise ParameterError(f"author must be the name of a known author, not {author!r}.")
+    Policy(**given(closed_set=closed_set))  # Checks it.
+    known, (asked, others) = read_known(known, {"questioned": questioned, "impostors": impostors})
+    if asked is None:
+        raise WrongTypeError("questioned must be the texts to verify, not None.")
+    texts = texts_of(known)
+    if impostors is not None and not texts.authors:
+        texts = replace(texts, entries=tuple(replace(it, author=author) for it in texts.entries))
+    author, reading = texts.by(author).authors[0], word_settings(texts)
+    if others is not None:
+        examiner, notes = _against(others, texts, author, reading)
+    elif texts.authors == [author] and len(texts.by(author)) == len(texts):
+        raise PocherkError(
+            f"All the known texts are by {author}, and a likelihood ratio needs others to compare "
+            "with. Give texts of the same period and genre with --impostors FOLDER (impostors=)."
+        )
+    else:
+        model = fitted(known, method="whitened")
+        examiner, notes = model.examiner, model.notes
+    if closed_set is None:
+        closed_set = isinstance(known, Attributor) and known.policy.closed_set
+    settings = recorded(reading, against="known authors" if impostors is None else "impostors")
+    return verify_texts(examiner, asked, author, closed_set, seed, settings, notes)
+
+
+def _against(
+    impostors: Corpus, known: Corpus, author: str, reading: Settings
+) -> tuple[Examiner, tuple[str, ...]]:
+    own = known.by(author)
+    both = lineup(own, impostors, reading)
+    notes: list[Note] = [*both.notes, *brief_warnings(both, FOR_CONTRAST)]
+    if unused := [name for name in known if name not in own and name not in both]:
+        notes.append(Message("warning.unused", count=len(unused), author=author, texts=unused))
+    for note in notes:
+        warn(note)
+    works = Reference.of(both)
+    return Examiner(Calibration.of(Model.fit(works, Whitened.of(works)))), sentences(notes)
+
+
+def segment(
+    known: "Known | None" = None,
+    book: "WholeTexts | None" = None,
+    *,
+    marks: "Marks | PathLike[str] | None" = None,
+    significance: float = 0.05,
+    closed_set: bool | None = None,
+    false_accept: float | None = None,
+) -> Segmentation:
+    """``segment(known, book)`` divides a book among hands, and ``segment(book)`` by its style.
+
+    Args:
+        known: A folder, a corpus, an index, a model file or a fitted ``Attributor``.
+        book: A file, a loaded text, or ``{"name": string}``.
+        marks: Places to show, such as chapters: a regular expression, positions in characters,
+            a mapping from labels to positions, or the ``Path`` of a file that lists them.
+        significance: The share of one-hand books in which a change may be found.
+        closed_set, false_accept: As for ``Attributor``, whose own they override.
+
+    >>> result = segment("examples/known", "examples/questioned/Journey.txt")
+    >>> [part.author for part in result.segments]
+    ['Laconic', 'Dreamer']
+    """
+    require_share("significance", significance)
+    if not LEAST_P_VALUE <= significance <= 0.5:
+        raise ParameterError(f"significance must be from 0.001 to 0.5, not {significance!r}.")
+    first, last = (None, known) if book is None else (known, book)
+    if last is None or isinstance(last, Attributor):
+        raise ParameterError(f"The book is missing or out of place. {_ORDER}")
+    if first is None and given(closed_set=closed_set, false_accept=false_accept):
+        raise ParameterError(
+            "--closed-set and --false-accept (closed_set, false_accept) need known texts."
+        )
+    source, (alike,) = (None, [None]) if first is None else read_known(first, {"book": last})
+    corpus = alike or as_corpus(last, "book", read=load)
+    text = _only_text(corpus)
+    if isinstance(marks, PathLike):
+        path = as_path(marks, "marks")
+        data = read_bytes(path)
+        marks = marks_listed(text.original, decode(path, data).splitlines() if data else [], path)
+    found = () if marks is None else marks_in(Book.of(text), marks)
+    if source is None:
+        result = segment_alone(text, significance, recorded(word_settings(corpus)))
+    else:
+        # Classic Delta is biased on blocks as short as these, so such a model is fitted anew.
+        model = fitted(source, method="whitened", closed_set=closed_set, false_accept=false_accept)
+        result = segment_against(text, model.examiner, model.policy, significance, model.settings)
+    return replace(result, marks=found)
+
+
+def _only_text(corpus: Corpus) -> Text:
+    if len(corpus) > 1:
+        raise PocherkError(
+            f"The book must be one text, not {len(corpus):,} ({listed(corpus, 3)}). Name one file, "
+            f"with any volumes joined. {_ORDER}"
+        )
+    return Text(corpus, 0)
+
+
+def read_known(
+    known: Known, others: Mapping[str, Any], **reading: Any
+) -> tuple[Attributor | Corpus, list[Corpus | None]]:
+    """KNOWN, and the other arguments' texts read in the same way and kept out of it.
+
+    ``reading`` are keywords of ``load``. The bad files of all the arguments are named at once.
+    """
+    opened: list[Attributor | Corpus] = []
+
+    def read_other(argument: str, texts: Any) -> Corpus | None:
+        unlabelled: dict[str, Any] = reading | {"metadata": None}
+        if texts is None:
+            return None
+        if not opened:
+            return as_corpus(texts, argument, read=partial(load, **unlabelled))
+        return _read_like(texts_of(opened[0]), texts, argument, **unlabelled)
+
+    readers: list[Callable[[], Any]] = [partial(read_other, *other) for other in others.items()]
+    _, *corpora = all_read(lambda: opened.append(_opened(known, reading)), *readers)
+    source = opened[0]
+    for place, texts in zip(others.values(), corpora, strict=True):
+        if texts and isinstance(source, Corpus) and is_path(known) and is_path(place):
+            source = _without_inner(source, paths_in(known) or [], texts, paths_in(place) or [])
+    return source, corpora
+
+
+def _opened(known: Known, reading: Mapping[str, Any]) -> Attributor | Corpus:
+    read: Reader = partial(load, **reading, keep_text=False)
     if isinstance(known, str | PathLike) and archive_kind(as_path(known, "known")) == "model":
-        return Attributor.load(known)
-    return known if isinstance(known, Attributor) else as_whole_texts(known, "known")
+        model = Attributor.load(known)
+        unfolded = word_settings(model.known).fold and not reading.get("fold", True)
+        return model.fit(read(known)) if unfolded or reading.get("metadata") is not None else model
+    return known if isinstance(known, Attributor) else as_corpus(known, "known", read=read)
+
+
+def _read_like(known: Corpus, texts: WholeTexts, argument: str, **reading: Any) -> Corpus:
+    own = word_settings(known)
+    reading |= {"fold": own.fold, "like_stylo": own.like_stylo}
+    corpus = as_corpus(texts, argument, read=partial(load, **reading))
+    if corpus.settings and (way := word_settings(corpus).reading) != own.reading:
+        raise PocherkError(
+            f"The known texts were read as {own.reading}; and {argument} as {way}. Load them "
+            "with the same options."
+        )
+    return corpus
+
+
+def _without_inner(known: Corpus, folders: list[Path], texts: Corpus, paths: list[Path]) -> Corpus:
+    """A folder of these texts within KNOWN is no candidate's, and nor is a file with no author."""
+    hashes, outer = {entry.sha256 for entry in texts.entries}, {it.resolve() for it in folders}
+    inner = [path for path in paths if not outer.isdisjoint(path.resolve().parents)]
+    in_folders = {it.path.name for path in inner if path.is_dir() for it in discover([path]).files}
+    files = {path.name for path in inner}
+    left_out = {
+        it.name: it
+        for it in known.entries
+        if it.sha256 in hashes and (it.file in in_folders or (it.file in files and not it.author))
+    }
+    if len(left_out) in (0, len(known)):
+        return known
+    warn(
+        Message(
+            "warning.not_known", inner=inner, known=folders, count=len(left_out), texts=[*left_out]
+        )
+    )
+    return known.select(name for name in known if name not in left_out)
 
 
 def texts_of(known: Attributor | Corpus) -> Corpus:
     return known.known if isinstance(known, Attributor) else known
 
 
-def fitted(known: "Attributor | WholeTexts", **options: Any) -> Attributor:
-    """The model for a KNOWN argument. ``options`` are ``Attributor``'s; None means not given."""
-    given = {key: value for key, value in options.items() if value is not None}
-    known = opened(known)
+def fitted(known: Known, **fitting: Any) -> Attributor:
+    """The model for a KNOWN argument. ``fitting`` are ``Attributor``'s; None means not given."""
+    asked, known = given(**fitting), _opened(known, {})
     if not isinstance(known, Attributor):
-        return Attributor(**given).fit(known)
-    policy = {key: given.pop(key) for key in asdict(known.policy) if key in given}
-    if any(known.settings.get(key) != value for key, value in given.items()):
-        kept = known._delta_options if given.get("method", known.method) == known.method else {}
-        refit = {"method": known.method, **asdict(known.policy), **kept, **policy, **given}
+        return Attributor(**asked).fit(known)
+    policy = {key: asked.pop(key) for key in asdict(known.policy) if key in asked}
+    if any(known.settings.get(key) != value for key, value in asked.items()):
+        kept = known._delta_options if asked.get("method", known.method) == known.method else {}
+        refit = {"method": known.method, **asdict(known.policy), **kept, **policy, **asked}
         return Attributor(**refit).fit(known.known)
     model = copy(known)
     model.policy = replace(known.policy, **policy)

@@ -12,8 +12,7 @@ from pocherk.analyses.clustering.cluster import Counted, Measured, require_feasi
 from pocherk.analyses.clustering.groups import Clustering
 from pocherk.analyses.clustering.plan import Plan
 from pocherk.analyses.distances import Distances
-from pocherk.api.arguments import is_frame, numbers_of
-from pocherk.api.inputs import TextsOrTable, as_countable, entries_named
+from pocherk.api.arguments import TextsOrTable, as_countable, entries_named, is_frame, numbers_of
 from pocherk.core.corpus import Countable
 from pocherk.core.errors import ParameterError, require_choice, require_count
 from pocherk.core.settings import STYLO_LANGUAGES, recorded

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from typing import Any, Self
 
@@ -11,21 +12,17 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pocherk.api.arguments import is_frame
-from pocherk.api.inputs import as_corpus, require_alike
-from pocherk.api.word_lists import require_units
+from pocherk.api.arguments import as_corpus, given, is_frame, require_alike, require_units
+from pocherk.api.loading import read_strings
 from pocherk.core.arrays import Floats
-from pocherk.core.corpus import Corpus, Entry
-from pocherk.core.errors import ParameterError, PocherkError, WrongTypeError, listed, require_choice
+from pocherk.core.corpus import Corpus
+from pocherk.core.errors import ParameterError, PocherkError, WrongTypeError, require_choice
 from pocherk.core.settings import Settings
 from pocherk.features.frequencies import frequencies, frequencies_of
 from pocherk.features.selection import Selection
-from pocherk.features.units import derive_units
+from pocherk.features.units import recounted
 from pocherk.measures.distances import delta_between
 from pocherk.measures.variants import VariantLike, variant_of
-from pocherk.reading.document import Document
-from pocherk.reading.formats.wrappers import find_body
-from pocherk.reading.loader import Instructions, read_sources
 
 
 class FrequencyVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -68,9 +65,8 @@ class FrequencyVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
 
     def fit_transform(self, X: Any, y: object = None) -> Floats:
         """Shape (texts, units). The texts are read once."""
-        features = self.culling, self.words, self.stopwords, self.pronouns, self.skip
-        count: Any = {None: Selection.n_mfw, "all": None}.get(self.n_mfw, self.n_mfw)  # type: ignore[arg-type]
-        selection = Selection(count, *features)
+        names = ("n_mfw", "culling", "words", "stopwords", "pronouns", "skip")
+        selection = Selection(**given(**{name: getattr(self, name) for name in names}))
         table = frequencies(_read(X, self._asked), selection)
         self.words_, self.settings_ = table.words, table.settings
         return table.values
@@ -174,34 +170,16 @@ def _read(texts: Any, wanted: Settings) -> Corpus:
     if isinstance(texts, np.ndarray) and texts.shape[1:] == (1,):
         texts = texts[:, 0]
     named = texts if isinstance(texts, Mapping) else dict(enumerate(texts))
-    unit: dict[str, Any] = {"lemmas": wanted.lemmas, "ngrams": wanted.ngrams, "chars": wanted.chars}
     if not isinstance(named, Corpus) and any(isinstance(it, str) for it in named.values()):
-        strings = {f"X[{key!r}]": text for key, text in named.items()}
-        corpus = _from_strings(
-            strings, Settings(**unit, fold=wanted.fold, like_stylo=wanted.like_stylo)
-        )
-    else:
-        corpus = as_corpus(named, "X")
+        named = {f"X[{key!r}]": text for key, text in named.items()}
+    way = Settings(wanted.lemmas, wanted.ngrams, wanted.chars, wanted.fold, wanted.like_stylo)
+    corpus = as_corpus(named, "X", read=partial(read_strings, settings=way))
     if wanted.unit != "words" and wanted.unit != (corpus.settings and corpus.settings.unit):
         if corpus.settings is None or corpus.running_text is None:
             raise ParameterError(
                 f"Lists of words are counted as they are, and cannot give {wanted.unit}. Pass "
                 "strings or loaded texts."
             )
-        settings = replace(corpus.settings, **unit)
-        units = derive_units(corpus.running, settings, list(corpus))
-        corpus = replace(corpus, settings=settings, units=units)
+        corpus = recounted(corpus, wanted)
     require_units(corpus.units.lengths, corpus, "X")
     return corpus
-
-
-def _from_strings(strings: dict[str, Any], settings: Settings) -> Corpus:
-    """As ``load`` reads them, without the time that it spends on authors and works."""
-    if wrong := [name for name, text in strings.items() if not isinstance(text, str)]:
-        raise WrongTypeError(f"Some texts are strings, and these are not: {listed(wrong)}.")
-    documents = [Document(text, find_body(text), name) for name, text in strings.items()]
-    loaded = read_sources(documents, Instructions(settings, keep_text=bool(settings.chars)), None)
-    if empty := listed(error.path for error in loaded.errors):
-        raise PocherkError(f"There are no words in: {empty}. Leave those out.")
-    units = derive_units(loaded.running, settings, list(strings))
-    return Corpus(tuple(Entry(it, None, it) for it in strings), units, settings, loaded.running)

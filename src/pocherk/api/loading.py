@@ -1,14 +1,28 @@
-"""``pocherk.load``: from whatever the user has to a corpus."""
+"""``pocherk.load`` and its kin: from texts, indexes, tables and word lists on disk to data."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
-from pocherk.api.arguments import PathName, as_metadata, as_path, is_frame
-from pocherk.api.inputs import Texts, as_corpus, require_alike
-from pocherk.api.stored import reopened, with_metadata
-from pocherk.core.corpus import Corpus, Entry
+import numpy as np
+
+from pocherk.analyses.distances import Distances
+from pocherk.api.arguments import (
+    Loadable,
+    Metadata,
+    PathName,
+    Texts,
+    as_corpus,
+    as_metadata,
+    as_path,
+    entries_named,
+    is_frame,
+    paths_in,
+    require_alike,
+)
+from pocherk.core.arrays import Floats
+from pocherk.core.corpus import Corpus, Entry, FrequencyTable
 from pocherk.core.errors import (
     FileError,
     PocherkError,
@@ -19,30 +33,33 @@ from pocherk.core.errors import (
     warn,
 )
 from pocherk.core.message import Message, sentences
-from pocherk.core.settings import Settings
+from pocherk.core.settings import Settings, recorded
 from pocherk.features.joining import join_corpora
-from pocherk.features.units import derive_units
+from pocherk.features.units import derive_units, recounted
 from pocherk.features.windows import cut_into_samples
 from pocherk.reading.authorship import identify
 from pocherk.reading.discovery import discover
 from pocherk.reading.document import Document
 from pocherk.reading.formats.wrappers import find_body
+from pocherk.reading.labels import Label
 from pocherk.reading.loader import Instructions, Source, read_sources
-from pocherk.reading.number_tables import is_number_table
+from pocherk.reading.number_tables import NumberTable, is_number_table, read_number_table
 from pocherk.reading.tokenizing import Tokenizer, require_tokenizer, tokenizer_name
-from pocherk.storage.container import archive_kind
-from pocherk.storage.indexes import write_index
+from pocherk.reading.word_lists import read_word_list
+from pocherk.storage.container import archive_kind, refuse_outputs, replacing
+from pocherk.storage.indexes import read_index, write_index
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-Loadable: TypeAlias = "PathName | Iterable[PathName] | Mapping[str, str] | DataFrame"
+_ROUNDING = 1e-3
+_LAYOUTS = (
+    "stylo's .txt has words in rows and percentages; a CSV or xlsx file has texts in rows and "
+    "shares from 0 to 1."
+)
 
 
 def load(
     source: Loadable,
     *,
-    metadata: "PathName | DataFrame | None" = None,
+    metadata: Metadata = None,
     lemmas: bool = False,
     ngrams: int = 1,
     chars: int | None = None,
@@ -79,7 +96,7 @@ def load(
         lemmas, ngrams, chars, fold, like_stylo, tokenizer and tokenizer_name(tokenizer)
     )
     table = as_metadata(metadata)
-    paths = _paths(source)
+    paths = paths_in(source)
 
     def read(paths: list[Path] | None, settings: Settings, authors: Any) -> Corpus:
         sources, skipped = _sources(source, paths, table, text_column)
@@ -87,7 +104,7 @@ def load(
         instructions = Instructions(settings, tokenizer, keep, text_column)
         return _read(sources, skipped, instructions, authors, skip_bad, scheduler)
 
-    if stored := {path: reopened(path, settings) for path in paths or () if archive_kind(path)}:
+    if stored := {path: _reopened(path, settings) for path in paths or () if archive_kind(path)}:
         parts, labels = list(stored.values()), [path.stem for path in stored]
         if files := [path for path in paths or () if path not in stored]:
             # Files beside an index are read as its texts were.
@@ -96,7 +113,7 @@ def load(
             labels.append("files")
         require_alike(*parts)
         corpus = parts[0] if len(parts) == 1 else join_corpora(parts, labels)
-        corpus = corpus if table is None else with_metadata(corpus, table)
+        corpus = corpus if table is None else _with_metadata(corpus, table)
     else:
         corpus = read(paths, settings, table)
     for note in corpus.notes:
@@ -119,6 +136,16 @@ def samples(corpus: Texts, size: int, *, random: int | None = None, seed: int = 
     ['a_1', 'a_2']
     """
     return cut_into_samples(as_corpus(corpus), size, random, seed)
+
+
+def read_strings(strings: Mapping[str, Any], settings: Settings) -> Corpus:
+    """As ``load`` reads them, without the time that it spends on authors and works."""
+    instructions = Instructions(settings, keep_text=bool(settings.chars))
+    loaded = read_sources(_documents(strings), instructions, None)
+    if empty := listed(error.path for error in loaded.errors):
+        raise PocherkError(f"There are no words in: {empty}. Leave those out.")
+    units = derive_units(loaded.running, settings, list(strings))
+    return Corpus(tuple(Entry(it, None, it) for it in strings), units, settings, loaded.running)
 
 
 def _read(
@@ -151,13 +178,6 @@ def _read(
     return Corpus(entries, units, instructions.settings, loaded.running, sentences(notes))
 
 
-def _paths(source: object) -> list[Path] | None:
-    if isinstance(source, Mapping) or is_frame(source):
-        return None
-    several = isinstance(source, Iterable) and not isinstance(source, str | bytes)
-    return [as_path(item, "source") for item in (source if several else [source])]  # type: ignore[attr-defined]
-
-
 def _sources(
     source: Any, paths: list[Path] | None, metadata: object, text_column: str | None
 ) -> tuple[Sequence[Source], list[FileError]]:
@@ -169,11 +189,16 @@ def _sources(
                 "delta or cluster (in Python, pocherk.read_table or read_distances).",
             )
         listing = discover(paths, [metadata] if isinstance(metadata, Path) else [])
+        refuse_outputs(file.path for file in listing.files)
         return listing.files, listing.skipped
     if is_frame(source):
         from pocherk.reading.formats.tables import documents_from_frame
 
         return documents_from_frame(source, text_column), []
+    return _documents(source), []
+
+
+def _documents(source: Mapping[Any, Any]) -> list[Document]:
     if not source:
         raise PocherkError("source has no texts.")
     if wrong := [name for name, text in source.items() if not isinstance(text, str)]:
@@ -181,4 +206,131 @@ def _sources(
             f"Each text must be one string, and these are not: {listed(wrong)}. Lists of words "
             "need no loading: pass them straight to the measures."
         )
-    return [Document(text, find_body(text), str(name)) for name, text in source.items()], []
+    return [Document(text, find_body(text), str(name)) for name, text in source.items()]
+
+
+def _reopened(path: Path, wanted: Settings) -> Corpus:
+    """An index, or the texts of a model, as stored unless other units are wanted."""
+    if archive_kind(path) == "model":
+        from pocherk.storage.models import read_model
+
+        corpus = read_model(path).calibration.model.known.corpus
+    else:
+        corpus = read_index(path)
+    stored = corpus.settings or replace(wanted, lemmas=False, ngrams=1, chars=None)
+    changed = wanted.like_stylo not in (None, stored.like_stylo) or (
+        stored.fold and not wanted.fold
+    )
+    if changed or wanted.tokenizer not in (None, stored.tokenizer):
+        raise FileError(
+            path, f"holds {stored.reading}. To read the texts another way, index them again."
+        )
+    if wanted.unit not in ("words", stored.unit):
+        running = corpus.running_text
+        if running is None or (wanted.chars and running.originals is None):
+            raise FileError(
+                path, f"lacks the texts themselves, which {wanted.unit} need. Give their files."
+            )
+        return recounted(corpus, wanted)
+    return corpus
+
+
+def _with_metadata(corpus: Corpus, metadata: Any) -> Corpus:
+    labels = [
+        Label(e.name, e.name, Path(e.file) if e.file else None, None, _own_cells(e))
+        for e in corpus.entries
+    ]
+    found = identify(labels, metadata)
+    entries = tuple(
+        replace(entry, author=it.author, work=it.work, columns=it.columns)
+        for entry, it in zip(corpus.entries, found.identities, strict=True)
+    )
+    return replace(corpus, entries=entries, notes=sentences([*corpus.notes, *found.notes]))
+
+
+def _own_cells(entry: Entry) -> dict[str, str]:
+    return {**entry.columns, "work": entry.work} | (
+        {"author": entry.author} if entry.author else {}
+    )
+
+
+def read_table(path: PathName, metadata: Metadata = None) -> FrequencyTable:
+    """A frequency table, which can stand for a corpus wherever counts suffice."""
+    return _frequencies(read_number_table(file := as_path(path, "path")), file, metadata)
+
+
+def _frequencies(table: NumberTable, file: Path, metadata: Metadata) -> FrequencyTable:
+    if table.is_square:
+        raise FileError(file, "holds distances, not frequencies. `pocherk cluster` takes those.")
+    names, words, values = table.rows, table.columns, table.values
+    if table.is_stylo:
+        names, words, values = words, names, values.T / 100
+    else:  # stylo's table may have been through a spreadsheet.
+        if _is_turned(values):
+            warn(Message("warning.words_in_rows", file=file))
+            names, words, values = words, names, values.T
+        exceed_one = values.sum(axis=1).min() > 1 + _ROUNDING
+        if exceed_one and (values % 1).any() and _falls(values.sum(axis=0)):
+            warn(Message("warning.percentages", file=file))
+            values = values / 100
+    if values.min() < 0 or values.sum(axis=1).max() > 1 + _ROUNDING:
+        raise FileError(
+            file, f"does not hold relative frequencies (z-scores? counts? totals?). {_LAYOUTS}"
+        )
+    if _is_turned(values):
+        raise FileError(file, f"seems to have its texts and words the other way round. {_LAYOUTS}")
+    return FrequencyTable(entries_named(names, as_metadata(metadata)), tuple(words), values)
+
+
+def read_distances(path: PathName, metadata: Metadata = None) -> Distances:
+    """A square table of distances, which can be drawn or clustered."""
+    return _distances(read_number_table(file := as_path(path, "path")), file, metadata)
+
+
+def _distances(table: NumberTable, file: Path, metadata: Metadata) -> Distances:
+    if odd := sorted(set(table.rows) ^ set(table.columns)):
+        raise FileError(
+            file,
+            f"is not a square table of distances: {listed(map(repr, odd), 4)} must each have both "
+            "a row and a column, under one name.",
+        )
+    column_of = {name: column for column, name in enumerate(table.columns)}
+    values = table.values[:, [column_of[name] for name in table.rows]]  # Rows may have been sorted.
+    if values.min() < -1e-9 or not np.allclose(values, values.T) or values.diagonal().max() > 1e-9:
+        raise FileError(
+            file, "is not a distance table: it must be symmetric, with zeros on the diagonal."
+        )
+    entries = entries_named(table.rows, as_metadata(metadata))
+    values = np.maximum((values + values.T) / 2, 0)
+    np.fill_diagonal(values, 0)
+    return Distances(entries, entries, values, recorded(None, distances_from=file.name))
+
+
+def read_stored(path: Path, metadata: Path | None = None) -> FrequencyTable | Distances:
+    """Whichever of the two a table of numbers is."""
+    table = read_number_table(file := as_path(path, "path"))
+    return (_distances if table.is_square else _frequencies)(table, file, metadata)
+
+
+def read_words(path: PathName) -> list[str]:
+    """A word list, as text or xlsx. Blank lines and comments after ``#`` are skipped."""
+    return read_word_list(as_path(path, "path"))
+
+
+def write_words(words: Iterable[str], path: PathName) -> None:
+    with replacing(path) as file:
+        file.writelines(f"{word}\n".encode() for word in words)
+
+
+def _is_turned(values: Floats) -> bool:
+    """Whether it is the rows that are words."""
+    return _falls(values.sum(axis=1)) and not _falls(values.sum(axis=0))
+
+
+def _falls(sums: Floats) -> bool:
+    """As the words of a ranked list do, and texts hardly ever."""
+    if len(sums) < 20 or sums[0] <= 2 * sums[-1]:
+        return False
+    # Ranks by pooled counts follow these sums only roughly, so distant ranks are compared.
+    gap = len(sums) // 4
+    return bool(np.mean(sums[:-gap] >= sums[gap:]) > 0.95)

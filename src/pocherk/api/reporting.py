@@ -16,35 +16,37 @@ from pocherk.analyses.report import (
     questioned_problems,
 )
 from pocherk.analyses.segmentation.result import Segmentation
-from pocherk.api.attribution import Attributor, fitted, opened, texts_of
-from pocherk.api.evaluation import evaluate
-from pocherk.api.whole_texts import WholeTexts, read_like
+from pocherk.api.arguments import WholeTexts, given
+from pocherk.api.attribution import (
+    Attributor,
+    Known,
+    evaluate,
+    fitted,
+    read_known,
+    texts_of,
+)
 from pocherk.core.corpus import Corpus
-from pocherk.core.errors import PocherkError, listed, require_choice, require_count, warn
+from pocherk.core.errors import PocherkError, require_choice, require_count, warn
+from pocherk.core.message import Message
 from pocherk.core.parallel import track
 from pocherk.core.settings import recorded
 from pocherk.engine.decision import FEWEST_WORDS, INCOMPARABLE
 from pocherk.engine.reference import MOST_CANDIDATES, word_settings
 from pocherk.features.units import words_of
+from pocherk.present import LANGUAGES
 from pocherk.present.html.wording import Wording
-from pocherk.present.wording import LANGUAGES
 
 _LONG_TEXT = 1000
 
 
 def report(
-    known: "Attributor | WholeTexts",
+    known: Known,
     questioned: "WholeTexts | None" = None,
     *,
     language: str = "en",
     title: str | None = None,
-    method: str | None = None,
-    false_accept: float | None = None,
-    closed_set: bool | None = None,
-    n_mfw: int | None = None,
-    variant: str | None = None,
-    culling: float | None = None,
     seed: int = 0,
+    **fitting: Any,
 ) -> Report:
     """Verdicts with their evidence and reliability, and a description of the corpus.
 
@@ -54,19 +56,16 @@ def report(
         language: Of the page: 'en' or 'ru'.
         title: The page's heading, instead of the question that it answers.
         seed: Of the intervals of reliability.
-        method, false_accept, closed_set, n_mfw, variant, culling: As for ``Attributor``.
+        fitting: The options of ``Attributor``, such as ``method`` and ``closed_set``.
 
     >>> report("examples/known", "examples/questioned").attribution["Letter"].author
     'Gossip'
     """
     require_choice("language", language, LANGUAGES)
     require_count("seed", seed, least=0)
-    options: dict[str, Any] = {"method": method, "false_accept": false_accept}
-    options |= {"closed_set": closed_set, "n_mfw": n_mfw, "variant": variant, "culling": culling}
-    source = opened(known)
-    texts = _in_words(texts_of(source))
-    asked = None if questioned is None else _in_words(read_like(texts, questioned, "questioned"))
-    model = _model(source, options)
+    source, (asked,) = read_known(known, {"questioned": questioned})
+    texts, asked = _in_words(texts_of(source)), asked and _in_words(asked)
+    model = _model(source, fitting)
 
     if isinstance(model, Missing):
         if asked:
@@ -117,10 +116,10 @@ def _model(source: Attributor | Corpus, options: dict[str, Any]) -> Attributor |
     if isinstance(source, Attributor):
         return fitted(source, **options)
     if missing := _no_candidates(source):
-        Attributor(**{key: it for key, it in options.items() if it is not None})  # Checks them.
+        Attributor(**given(**options))  # Checks them.
         return missing
     if unsigned := [entry.name for entry in source.entries if entry.author is None]:
-        warn(f"These known texts have no author, so no verdict rests on them: {listed(unsigned)}.")
+        warn(Message("warning.unsigned", texts=unsigned))
         source = source.select(entry.name for entry in source.entries if entry.author is not None)
     return fitted(source, **options)
 
@@ -148,6 +147,6 @@ def _hands(
     if asked.running.originals is None:
         return Missing("no-originals")
     try:
-        return {name: model.segment(asked[name]) for name in track(long, "Seeking changes of hand")}
+        return {name: model.segment(asked[name]) for name in track(long, Message("working.hands"))}
     except PocherkError:
         return Missing("uncalibrated")

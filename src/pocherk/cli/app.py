@@ -2,19 +2,25 @@
 
 import gc
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from pocherk.cli.console import prepare_streams
+from pocherk.cli.output import prepare_streams
 from pocherk.cli.running import as_command
 from pocherk.core import __version__
 
-COMMANDS = (
-    *("report", "attribute", "verify", "evaluate", "segment", "check", "cluster"),
-    *("delta", "table", "zeta", "compare", "words", "index"),
-)
+# Each command is the function of its name in one of these modules. Heavy imports wait inside
+# the functions, so that help is quick.
+COMMANDS = {
+    **dict.fromkeys(("report", "attribute", "verify", "evaluate", "segment"), "verdicts"),
+    "check": "texts",
+    **dict.fromkeys(("cluster", "delta", "table"), "distances"),
+    **dict.fromkeys(("zeta", "compare"), "contrasts"),
+    **dict.fromkeys(("words", "index"), "texts"),
+}
 
 
 def _show_version(asked: bool) -> None:
@@ -35,7 +41,7 @@ def _about(
     """
 
 
-def build(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
+def build(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
@@ -45,7 +51,7 @@ def build(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
     )
     app.callback()(_about)
     for name in commands:
-        command = getattr(import_module(f"pocherk.cli.commands.{name}"), name)
+        command = getattr(import_module(f"pocherk.cli.{COMMANDS[name]}"), name)
         app.command(name)(as_command(command))
     return app
 
@@ -56,6 +62,6 @@ def main() -> None:
     # Imports make many objects and little garbage; looking for it costs a tenth of a short run.
     gc.set_threshold(200_000)
     try:
-        build(asked or COMMANDS)(prog_name="pocherk")
+        build(asked or COMMANDS)(prog_name="pocherk", windows_expand_args=False)
     finally:
         gc.freeze()

@@ -10,6 +10,7 @@ from pocherk.core.errors import ParameterError
 from pocherk.measures.variants import DELTA_VARIANTS
 
 if TYPE_CHECKING:
+    from pocherk.api.attribution import Attributor
     from pocherk.core.corpus import Corpus, Countable
 
 
@@ -55,6 +56,13 @@ class ReadOptions:
 
         return load(source, **asdict(self) | changes)
 
+    def load_known(
+        self, known: Path, **others: Path | list[Path] | None
+    ) -> tuple["Attributor | Corpus", list["Corpus | None"]]:
+        from pocherk.api.attribution import read_known
+
+        return read_known(known, {name: it or None for name, it in others.items()}, **asdict(self))
+
 
 @dataclass(frozen=True)
 class UnitOptions(ReadOptions):
@@ -77,7 +85,7 @@ class UnitOptions(ReadOptions):
 
         Unless the source is ``alone``, the options for units may be meant for the other one.
         """
-        from pocherk.api.exchange import read_table
+        from pocherk.api.loading import read_table
         from pocherk.reading.number_tables import is_number_table
 
         paths = source if isinstance(source, list) else [source]
@@ -115,23 +123,17 @@ class WordOptions:
 
     def keywords(self) -> dict[str, Any]:
         """For the library's functions. What was not given is left to their defaults."""
-        from pocherk.api.exchange import read_words
+        from pocherk.api.arguments import given
+        from pocherk.api.loading import read_words
 
-        given: dict[str, Any] = {
-            "words": self.words and read_words(self.words),
-            "stopwords": self.stopwords and read_words(self.stopwords),
-            "pronouns": self.pronouns and self.pronouns.lower(),
-            "skip": self.skip or None,
-            "culling": self.culling,
-        }
-        given = {key: value for key, value in given.items() if value is not None}
-        if self.mfw is not None:
-            if self.mfw.lower() != "all" and not (self.mfw.isdecimal() and int(self.mfw)):
-                raise ParameterError(
-                    f"--mfw must be a whole number from 1 in digits alone, or all; not {self.mfw}."
-                )
-            given["n_mfw"] = None if self.mfw.lower() == "all" else int(self.mfw)
-        return given
+        return given(
+            words=self.words and read_words(self.words),
+            stopwords=self.stopwords and read_words(self.stopwords),
+            pronouns=self.pronouns and self.pronouns.lower(),
+            skip=self.skip or None,
+            culling=self.culling,
+            n_mfw=n_mfw_of(self.mfw),
+        )
 
 
 @dataclass(frozen=True)
@@ -158,3 +160,13 @@ class SampleOptions:
         if not isinstance(texts, Corpus):
             raise ParameterError("A frequency table cannot be cut into samples: give the texts.")
         return samples(texts, self.sample_size, random=self.random_samples, seed=self.seed)
+
+
+def n_mfw_of(mfw: str | None) -> int | str | None:
+    if mfw is None or mfw.lower() == "all":
+        return mfw and "all"
+    if not (mfw.isdecimal() and int(mfw)):
+        raise ParameterError(
+            f"--mfw must be a whole number from 1 in digits alone, or all; not {mfw}."
+        )
+    return int(mfw)

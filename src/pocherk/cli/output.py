@@ -1,18 +1,25 @@
-"""Where a command's result goes: the screen, JSON, a file or a figure."""
+"""Where a command's result goes: screen, JSON, file or figure; and what it says meanwhile."""
 
-import os
+import io
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
-from pocherk.cli.console import say
 from pocherk.core.errors import FileError
+from pocherk.core.message import Message, Note
 from pocherk.core.result import Result
 from pocherk.present.extensions import FIGURES, OF_SOME_RESULTS, extensions_of
+
+_SECONDS_BEFORE_BAR = 0.4
+
+language: ContextVar[str] = ContextVar("language", default="en")
+"""What --language chose."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +30,7 @@ class OutputOptions:
             "--output",
             "-o",
             metavar="FILE",
-            help="Save the whole result; the extension gives the format: .csv, .tsv, .xlsx, .json.",
+            help="Save the whole result as .csv, .tsv, .xlsx, .json, or a format named above.",
         ),
     ] = None
     json: Annotated[bool, Option("--json", help="Print the whole result as JSON.")] = False
@@ -47,12 +54,12 @@ class OutputOptions:
         for path in self._files():  # So that one is not written and the other refused.
             format_of(result, path)
         for path in self._files():
-            save(result, path, **figure_options)
-            say(f"Wrote {path}")
+            save(result, path, language=language.get(), **figure_options)
+            say_written(path)
         if self.json:
             sys.stdout.buffer.write(as_json(result))
         else:
-            show(result)
+            show(result, language.get())
 
     def _files(self) -> list[Path]:
         return [self.output] if self.output else []
@@ -79,29 +86,58 @@ class FigureOptions(OutputOptions):
         return ([self.plot] if self.plot else []) + super()._files()
 
 
-def guard_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
-    """Refuse, before any work, a file that cannot be written or that the command would read."""
-    for at, output in enumerate(outputs):
-        target = output.resolve()
-        if not target.parent.is_dir() or not os.access(target.parent, os.W_OK):
-            raise FileError(output, "its folder does not exist or is read-only. Choose another.")
-        if target.is_dir():
-            raise FileError(output, "is a folder. Name a file to write.")
-        if target in [other.resolve() for other in outputs[:at]]:
-            raise FileError(output, "is named for two outputs. Give each its own file.")
-        if any(_is_read(target, source) for source in inputs if source.exists()):
-            raise FileError(
-                output,
-                "is, or would be read as, one of this command's inputs. Write to another place.",
-            )
+def prepare_streams() -> None:
+    """A pipe or file gets UTF-8; a terminal gets its own encoding, and escapes for the rest."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            chosen = stream.isatty() and stream.encoding.lower() != "ascii"
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
 
 
-def _is_read(target: Path, source: Path) -> bool:
-    if not source.is_dir():
-        return target.exists() and target.samefile(source)
-    from pocherk.reading.discovery import discover
+def say(note: Note) -> None:
+    """To standard error."""
+    print(_worded(note), file=sys.stderr)
 
-    if target.exists():
-        return any(target.samefile(it.path) for it in discover([source]).files if it.path.exists())
-    # A new .txt among the texts would be taken for one of them by the next run.
-    return target.suffix.lower() == ".txt" and target.is_relative_to(source.resolve())
+
+def say_written(path: Path) -> None:
+    say(Message("console.wrote", file=path))
+
+
+def _worded(note: Note) -> str:
+    from pocherk.present.terminal import printable
+    from pocherk.present.wording import wording_in
+
+    return printable(wording_in(language.get()).text(note))
+
+
+class ProgressBars:
+    """Shows a bar for the outermost loop, once it has run long enough to need one."""
+
+    def __init__(self) -> None:
+        self._busy = False
+
+    def __call__(self, items: Iterable[Any], description: Note, total: int | None) -> Iterator[Any]:
+        rest, done, began = iter(items), 0, time.monotonic()
+        if self._busy:
+            yield from rest
+            return
+        self._busy = True
+        try:
+            for item in rest:
+                yield item
+                done += 1
+                if time.monotonic() - began > _SECONDS_BEFORE_BAR and done != total:
+                    yield from _with_bar(rest, _worded(description), done, total)
+        finally:
+            self._busy = False
+
+
+def _with_bar(
+    items: Iterator[Any], description: str, done: int, total: int | None
+) -> Iterator[Any]:
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        yield from bar.track(items, total, completed=done, description=escape(description))

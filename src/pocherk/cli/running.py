@@ -4,29 +4,36 @@ import inspect
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import is_dataclass
+from contextvars import copy_context
+from dataclasses import dataclass, is_dataclass
+from glob import glob
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from pocherk.cli.console import ProgressBars, say
-from pocherk.cli.output import guard_outputs
-from pocherk.core.errors import PocherkError, PocherkWarning
+from pocherk.cli.output import ProgressBars, language, say
+from pocherk.core.errors import FileError, PocherkError, PocherkWarning, require_choice
+from pocherk.core.message import Message, Note
 from pocherk.core.parallel import limit_jobs, listener
+from pocherk.present import LANGUAGES
 
-_JOBS = inspect.Parameter(
-    "jobs",
-    inspect.Parameter.KEYWORD_ONLY,
-    default=None,
-    annotation=Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Use at most N cores. [default: all]")
-    ],
-)
+_ON_WINDOWS = sys.platform == "win32"
 _WRITTEN = ("output", "plot")
 _INTERRUPTED = 130
+
+
+@dataclass(frozen=True)
+class _EveryCommand:
+    language: Annotated[
+        str,
+        typer.Option(metavar="LANG", help=f"Of the result and warnings: {', '.join(LANGUAGES)}."),
+    ] = "en"
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Use at most N cores. [default: all]")
+    ] = None
 
 
 def as_command(function: Callable[..., None]) -> Callable[..., None]:
@@ -43,39 +50,87 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
             parameters += fields.values()
         else:
             parameters.append(parameter)
+    parameters += inspect.signature(_EveryCommand).parameters.values()
 
-    def run(jobs: int | None, **values: Any) -> None:
-        with _reporting(), limit_jobs(jobs):
-            guard_outputs(*(_paths(values, written) for written in (True, False)))
+    def run(language: str, jobs: int | None, **values: Any) -> None:
+        with _reporting(language.lower()), limit_jobs(jobs):
+            if _ON_WINDOWS:
+                values = {name: _expanded(it, _is_output(name)) for name, it in values.items()}
+            _guard(*(_paths(values, written) for written in (True, False)))
             for name, (group, fields) in groups.items():
                 values[name] = group(**{field: values.pop(field) for field in fields})
             function(**values)
             sys.stdout.flush()
 
-    named = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in [*parameters, _JOBS]]
-    run.__signature__ = inspect.Signature(named)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in named}
-    run.__doc__ = function.__doc__
-    return run
+    def run_apart(**values: Any) -> None:
+        copy_context().run(run, **values)
+
+    named = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
+    run_apart.__signature__ = inspect.Signature(named)  # type: ignore[attr-defined]
+    run_apart.__annotations__ = {parameter.name: parameter.annotation for parameter in named}
+    run_apart.__doc__ = function.__doc__
+    return run_apart
+
+
+def _is_output(parameter: str) -> bool:
+    return parameter in _WRITTEN or parameter.startswith("save")
+
+
+def _expanded(value: Any, is_output: bool) -> Any:
+    """What Windows shells leave undone: ~, * and ?. Brackets belong to a name, as in A_[1].txt."""
+    if isinstance(value, list):
+        return [path for it in value for path in (_matches(it) if isinstance(it, Path) else [it])]
+    if not isinstance(value, Path):
+        return value
+    return value.expanduser() if is_output or len(found := _matches(value)) > 1 else found[0]
+
+
+def _matches(path: Path) -> list[Path]:
+    pattern = str(path := path.expanduser()).replace("[", "[[]")
+    return sorted(map(Path, glob(pattern, recursive=True))) or [path]  # noqa: PTH207
 
 
 def _paths(values: dict[str, Any], written: bool) -> list[Path]:
-    chosen = [
-        value
-        for name, value in values.items()
-        if (name in _WRITTEN or name.startswith("save")) == written
-    ]
+    chosen = [value for name, value in values.items() if _is_output(name) == written]
     flat = [it for value in chosen for it in (value if isinstance(value, list) else [value])]
     return [value for value in flat if isinstance(value, Path)]
 
 
+def _guard(written: Sequence[Path], inputs: Sequence[Path]) -> None:
+    """Refuse, before any work, a file that cannot be written or that the command would read."""
+    from pocherk.storage.container import outputs, refuse_outputs
+
+    for at, output in enumerate(written):
+        target = output.resolve()
+        if not target.parent.is_dir() or not os.access(target.parent, os.W_OK):
+            raise FileError(output, "its folder does not exist or is read-only. Choose another.")
+        if target.is_dir():
+            raise FileError(output, "is a folder. Name a file to write.")
+        if target in [other.resolve() for other in written[:at]]:
+            raise FileError(output, "is named for two outputs. Give each its own file.")
+        is_new_text = target.suffix.lower() == ".txt" and not target.exists()
+        if is_new_text and any(it.resolve() in target.parents for it in inputs):
+            raise FileError(
+                output, "would be read as one of this command's inputs. Write to another place."
+            )
+    outputs.set(tuple(written))  # The files in a folder are checked when it is listed.
+    refuse_outputs(inputs)
+
+
+def _show_warning(*args: Any, **kwargs: Any) -> None:
+    note = args[0].note if isinstance(args[0], PocherkWarning) else str(args[0])
+    say(Message("console.warning", note=note))
+
+
 @contextmanager
-def _reporting() -> Iterator[None]:
-    token = listener.set(ProgressBars() if sys.stderr.isatty() else None)
+def _reporting(chosen: str) -> Iterator[None]:
+    listener.set(ProgressBars() if sys.stderr.isatty() else None)
     try:
+        require_choice("--language", chosen, LANGUAGES)
+        language.set(chosen)
         with warnings.catch_warnings():
             warnings.simplefilter("default", PocherkWarning)
-            warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
+            warnings.showwarning = _show_warning
             yield
     except PocherkError as error:
         say(f"Error: {error}")
@@ -84,7 +139,7 @@ def _reporting() -> Iterator[None]:
         say("Error: out of memory. Take fewer texts or words, or use `delta --nearest K`.")
         raise typer.Exit(1) from None
     except KeyboardInterrupt:
-        say("Interrupted.")
+        say(Message("console.interrupted"))
         raise typer.Exit(_INTERRUPTED) from None
     except OSError as error:
         # Python flushes once more on its way out, and would complain of the same stream.
@@ -93,5 +148,20 @@ def _reporting() -> Iterator[None]:
             raise typer.Exit(0) from None
         say(f"Error: {error}")
         raise typer.Exit(1) from None
-    finally:
-        listener.reset(token)
+
+
+@contextmanager
+def held_notes() -> Iterator[list[Note]]:
+    """Pocherk's warnings within the block are not shown, but put in the list."""
+    notes: list[Note] = []
+
+    def hold(*args: Any, **kwargs: Any) -> None:
+        if isinstance(args[0], PocherkWarning):
+            notes.append(args[0].note)
+        else:
+            _show_warning(*args)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", PocherkWarning)
+        warnings.showwarning = hold
+        yield notes

@@ -11,6 +11,7 @@ import numpy as np
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.corpus import Corpus, Countable, FrequencyTable
 from pocherk.core.errors import PocherkError, counted, listed, warn
+from pocherk.core.message import Message
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.counts import count_matrix, tally
 from pocherk.features.selection import DefaultCount, Selection, spelled_as
@@ -25,10 +26,7 @@ def frequencies(source: Countable, selection: Selection) -> FrequencyTable:
     words, asked = tuple(vocabulary.take(units)), selection.n_mfw or 0
     is_short = len(words) < asked and not isinstance(asked, DefaultCount)
     if is_short and isinstance(source, FrequencyTable):
-        warn(
-            f"The frequency table has {counted(len(words), 'word')} to count, not {asked:,}. For "
-            "more, give the texts or make a longer table."
-        )
+        warn(Message("warning.short_table", words=len(words), asked=int(asked)))
     return FrequencyTable(source.entries, words, _shares(source, units), source.settings)
 
 

@@ -12,19 +12,20 @@ from pocherk.core.arrays import Flags, Ints
 from pocherk.core.errors import (
     PocherkError,
     WrongTypeError,
-    counted,
     listed,
     require_choice,
     require_count,
     require_share,
     warn,
 )
+from pocherk.core.message import Message
 from pocherk.core.settings import Settings
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.counts import rank
 from pocherk.features.units import JOINER
 from pocherk.reading.folding import forms_of
 
+ALL = "all"
 _APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w)")
 _UNITS_SAMPLED = 20
 _USUAL = (Settings(fold=False), Settings(), Settings(like_stylo="English.all"))
@@ -80,6 +81,7 @@ class WordOptions(TypedDict, total=False):
 @dataclass(frozen=True)
 class Selection:
     n_mfw: int | None = DefaultCount(100)
+    """None, which may be given as 'all', is no limit. A default is a ``DefaultCount``."""
     culling: float = 0.0
     words: Iterable[str] | None = None
     stopwords: Iterable[str] | None = None
@@ -87,6 +89,8 @@ class Selection:
     skip: int = 0
 
     def __post_init__(self) -> None:
+        if isinstance(self.n_mfw, str) and self.n_mfw == ALL:
+            object.__setattr__(self, "n_mfw", None)
         if self.n_mfw is not None:
             require_count("n_mfw", self.n_mfw)
         require_share("culling", self.culling)
@@ -139,12 +143,12 @@ class Selection:
                 "Pronouns cannot be left out of character n-grams. Count words, or keep them."
             )
         pronouns = sorted(PRONOUNS.get(self.pronouns or "", ()))
-        for what, words in (("stop words", self.stopwords), ("pronouns", pronouns)):
+        for what, words in (("stopwords", self.stopwords), ("pronouns", pronouns)):
             if words:
                 stops = as_counted(list(words), vocabulary, settings)
                 stopped = holding(stops, vocabulary, settings) & (spread > 0)
                 if not stopped.any():
-                    warn(f"None of the {what} to leave out is in the texts: {listed(stops)}.")
+                    warn(Message(f"warning.unseen_{what}", words=stops))
                 allowed &= ~stopped
         return allowed
 
@@ -157,7 +161,7 @@ class Selection:
         if not found.any():
             raise PocherkError(f"No word of the given list is in the texts: {listed(absent)}.")
         if absent:
-            warn(f"Left out {counted(len(absent), 'listed word')} in no text: {listed(absent)}.")
+            warn(Message("warning.unseen_words", count=len(absent), words=absent))
         return ids[found]
 
 

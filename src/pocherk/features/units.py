@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from pocherk.core.arrays import Codes, Flags, Ids, Ints, bounds_of, span_positio
 from pocherk.core.corpus import Corpus, RunningText
 from pocherk.core.errors import PocherkError, listed
 from pocherk.core.memory import Spool, release
+from pocherk.core.message import Message
 from pocherk.core.parallel import track
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream, StreamBuilder
@@ -42,6 +44,14 @@ def derive_units(running: RunningText, settings: Settings, names: list[str]) -> 
     if settings.lemmas:
         words = lemma_stream(words, running, word_of >= 0, settings.fold, names)
     return words if settings.ngrams == 1 else word_ngrams(words, settings.ngrams)
+
+
+def recounted(corpus: Corpus, wanted: Settings) -> Corpus:
+    """The same reading of the texts, in the unit of ``wanted``."""
+    unit: dict[str, Any] = {"lemmas": wanted.lemmas, "ngrams": wanted.ngrams, "chars": wanted.chars}
+    settings = replace(corpus.settings or wanted, **unit)
+    units = derive_units(corpus.running, settings, list(corpus))
+    return replace(corpus, settings=settings, units=units)
 
 
 def words_of(corpus: Corpus) -> Stream:
@@ -159,7 +169,7 @@ def _parsed(words: Stream, fold: bool, names: list[str]) -> Stream:
             "as CoNLL-U files with their lemmas."
         )
     used = np.flatnonzero(totals(words))
-    lemmas = lemmatize(track(words.vocabulary.take(used), "Finding lemmas"))
+    lemmas = lemmatize(track(words.vocabulary.take(used), Message("working.lemmas")))
     vocabulary, ids = forms_of(Vocabulary.of(lemmas), fold)
     lemma_of = np.zeros(len(words.vocabulary), np.int32)
     lemma_of[used] = ids

@@ -8,8 +8,9 @@ import numpy as np
 
 from pocherk.core.arrays import Ints, span_positions
 from pocherk.core.corpus import Corpus
-from pocherk.core.errors import PocherkError, counted, listed, require_count, warn
+from pocherk.core.errors import PocherkError, counted, require_count, warn
 from pocherk.core.memory import Spool, require_memory
+from pocherk.core.message import Message
 from pocherk.core.stream import Stream
 
 _ENTRY_BYTES = 400
@@ -66,7 +67,7 @@ def cut_into_samples(corpus: Corpus, size: int, random: int | None, seed: int) -
             "Choose a smaller sample size."
         )
     if short := [name for name, length in zip(corpus, lengths, strict=True) if length < size]:
-        warn(f"Left out {counted(len(short), 'text')} shorter than a sample: {listed(short)}.")
+        warn(Message("warning.shorter_than_sample", count=len(short), texts=short))
     units, source = (
         windows(corpus.units, size, size) if random is None else _drawn(corpus, size, random, seed)
     )

@@ -8,6 +8,7 @@ import numpy as np
 from pocherk.core.arrays import Floats, Ints
 from pocherk.core.errors import PocherkError, counted, require_choice
 from pocherk.core.memory import require_memory
+from pocherk.core.message import Message
 from pocherk.core.parallel import parallel_map, track
 from pocherk.features.frequencies import SCALINGS, require_variation
 from pocherk.measures.metrics import Metric, metric_of
@@ -131,5 +132,5 @@ def _in_stripes(fill: Callable[[slice], None], count: int, metric: Metric) -> No
     height = _PRODUCT_ROWS if metric.uses_all_cores else _KERNEL_ROWS
     stripes = [slice(first, first + height) for first in range(0, count, height)]
     done = map(fill, stripes) if metric.uses_all_cores else parallel_map(fill, stripes)
-    for _ in track(done, "Measuring distances", len(stripes)):
+    for _ in track(done, Message("working.distances"), len(stripes)):
         pass

@@ -1,1 +1,6 @@
 """Results in words, tables, figures, pages and files. Nothing is computed here."""
+
+from pathlib import Path
+
+CATALOGUES = Path(__file__).with_name("catalogues")
+LANGUAGES = tuple(sorted({file.name.partition(".")[0] for file in CATALOGUES.iterdir()}))

@@ -11,7 +11,7 @@ from pocherk.core.errors import FileError
 from pocherk.core.result import Result
 from pocherk.present.extensions import FIGURES, SEPARATORS, extensions_of
 from pocherk.present.spreadsheets import write_csv, write_workbook
-from pocherk.storage.atomic import replacing
+from pocherk.storage.container import replacing
 
 
 def as_json(result: Result) -> bytes:

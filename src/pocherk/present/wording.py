@@ -7,19 +7,16 @@ a noun of the catalogue: ``{words:word}`` gives '21 слово', and ``{words:-w
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from importlib.resources import files
 from math import ceil, floor, isfinite
 from string import Formatter
 from typing import TYPE_CHECKING, Any
 
 from pocherk.core.errors import require_choice
 from pocherk.core.message import Message, Sentence
+from pocherk.present import CATALOGUES, LANGUAGES
 
 if TYPE_CHECKING:
     from babel import Locale
-
-_CATALOGUES = files("pocherk.present") / "catalogues"
-LANGUAGES = tuple(sorted({it.name.partition(".")[0] for it in _CATALOGUES.iterdir()}))
 
 # A noun lists its forms in this order, leaving out those that its language lacks.
 _PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
@@ -41,7 +38,7 @@ class Wording(Formatter):
         self.language = language
         self.phrases = dict(
             phrase
-            for file in _CATALOGUES.iterdir()
+            for file in CATALOGUES.iterdir()
             if file.name.partition(".")[0] == language
             for phrase in _flattened(tomllib.loads(file.read_text("utf-8")))
         )
@@ -58,6 +55,7 @@ class Wording(Formatter):
             "p": lambda value: self._probability(value, "above", "below"),
             "times": self._times,
             "names": self.names,
+            "few": lambda items: self.names(items, 4),
             "list": self._list,
             "clauses": lambda parts: "; ".join(map(self.text, parts)),
             "lines": lambda parts: "\n".join(map(self.text, parts)),

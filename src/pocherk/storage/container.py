@@ -1,31 +1,80 @@
-"""The container of indexes and models: a JSON header and raw arrays that are mapped, not read.
+"""Files written whole or not at all, and the container of indexes and models.
 
-docs/large-corpora.md gives the layout.
+That is a JSON header and raw arrays that can be mapped; docs/large-corpora.md gives the layout.
 """
 
 import json
 import mmap
+import os
+import shutil
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
+from itertools import product
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64
 
 from pocherk.core.errors import FileError
-from pocherk.core.memory import release
-from pocherk.storage.atomic import replacing
+from pocherk.core.memory import MEMORY_BYTES, release
+
+outputs: ContextVar[tuple[Path, ...]] = ContextVar("outputs", default=())
+"""The files that the running command will write."""
 
 _MAGIC = b"\x89POCHERK"
 _PREFIX = struct.Struct("<8s8sQQ")  # Magic, kind, version, the header's length.
 _ALIGNMENT = 64
 _CHECKSUM_BYTES = 8
 _PIECE_BYTES = 32 << 20
+
+
+@contextmanager
+def replacing(path: str | PathLike[str]) -> Iterator[IO[bytes]]:
+    """A file that takes the place of ``path`` once the block ends well."""
+    target = Path(path).expanduser().resolve()
+    if target.exists() and not target.is_file():
+        raise FileError(path, "is a folder or a device. Name a file to write.")
+    # Hidden, so that a draft left by a kill is never read as a text.
+    draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
+    try:
+        with draft.open("xb") as file:
+            yield file
+            if not file.closed:
+                file.flush()
+                os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        try:
+            draft.replace(target)
+        except PermissionError as error:  # Windows keeps a file that is open or mapped.
+            raise FileError(
+                path,
+                "cannot be replaced: it is protected, or in use by another program or by a corpus "
+                "that was loaded from it. Close that, or save under another name.",
+            ) from error
+    except OSError as error:
+        raise FileError(
+            path,
+            f"cannot be written: {error.strerror or error}. Choose a folder that exists, can be "
+            "written to and has room.",
+        ) from error
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def refuse_outputs(inputs: Iterable[Path]) -> None:
+    """Stop a command that would write over one of these files, which it is about to read."""
+    if existing := [output for output in outputs.get() if output.exists()]:
+        for path, output in product(filter(Path.exists, inputs), existing):
+            if output.samefile(path):
+                raise FileError(output, "is one of this command's inputs. Write to another place.")
 
 
 @dataclass(frozen=True)
@@ -81,11 +130,13 @@ def write_archive(
 
 @contextmanager
 def open_archive(path: str | PathLike[str], kind: str, newest: int) -> Iterator[Archive]:
-    """Check the file and map it. If the block cannot make sense of it, it is called damaged."""
+    """Check the file and unpack it. If the block cannot make sense of it, it is called damaged."""
     try:
         with Path(path).expanduser().open("rb") as file:
-            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        yield _unpacked(path, mapped, kind, newest)
+            # Windows cannot replace a mapped file, so only what may not fit in memory is mapped.
+            is_small = os.fstat(file.fileno()).st_size <= MEMORY_BYTES
+            data = file.read() if is_small else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        yield _unpacked(path, data, kind, newest)
     except FileError:
         raise
     except OSError as error:
@@ -96,7 +147,7 @@ def open_archive(path: str | PathLike[str], kind: str, newest: int) -> Iterator[
         ) from error
 
 
-def _unpacked(path: object, mapped: mmap.mmap, kind: str, newest: int) -> Archive:
+def _unpacked(path: object, mapped: bytes | mmap.mmap, kind: str, newest: int) -> Archive:
     magic, found, version, length = _PREFIX.unpack_from(mapped)
     found = found.rstrip(b"\0").decode("ascii")
     if magic != _MAGIC or found not in ("index", "model") or version < 1:

@@ -1,6 +1,6 @@
 """A loaded corpus as one file."""
 
-from dataclasses import asdict
+from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
@@ -23,17 +23,19 @@ def write_index(corpus: Corpus, path: str | PathLike[str]) -> None:
     corpus = compacted(corpus)
     arrays = _stream_arrays("units", corpus.units)
     if running := corpus.running_text:
-        for name in ("spelled", "lemmas", "tags"):
-            if stream := getattr(running, name):
-                arrays |= _stream_arrays(name, stream)
+        streams = {"spelled": running.spelled, "lemmas": running.lemmas, "tags": running.tags}
+        for name, stream in streams.items():
+            arrays |= _stream_arrays(name, stream) if stream else {}
         arrays["form_of"] = running.form_of
         if running.forms is not corpus.units.vocabulary:
             arrays |= {"forms.codes": running.forms.codes, "forms.bounds": running.forms.bounds}
-        if running.originals:
-            arrays |= {f"originals.{key}": value for key, value in vars(running.originals).items()}
+        if originals := running.originals:
+            arrays["originals.utf8"] = originals.utf8
+            arrays["originals.bounds"] = originals.bounds
+            arrays["originals.places"] = originals.places
     header = {
-        "entries": [vars(entry) | {"columns": dict(entry.columns)} for entry in corpus.entries],
-        "settings": corpus.settings and asdict(corpus.settings),
+        "entries": list(map(stored_entry, corpus.entries)),
+        "settings": corpus.settings and stored_settings(corpus.settings),
         "notes": corpus.notes,
     }
     write_archive(path, KIND, VERSION, header, arrays)
@@ -56,11 +58,63 @@ def read_index(path: str | PathLike[str]) -> Corpus:
                     for it in ("lemmas", "tags")
                 ),
             )
-        entries = tuple(Entry(**entry) for entry in header["entries"])
+        entries = tuple(map(read_entry, header["entries"]))
         if len(entries) != len(units):
             raise ValueError("texts and entries differ in number")
-        settings = header["settings"] and Settings(**header["settings"])
+        settings = header["settings"] and read_settings(header["settings"])
         return Corpus(entries, units, settings, running, tuple(header["notes"]))
+
+
+def stored_entry(entry: Entry) -> dict[str, Any]:
+    return {
+        "name": entry.name,
+        "author": entry.author,
+        "work": entry.work,
+        "columns": dict(entry.columns),
+        "file": entry.file,
+        "sha256": entry.sha256,
+        "old_spelling": entry.old_spelling,
+    }
+
+
+def read_entry(stored: Mapping[str, Any]) -> Entry:
+    return Entry(
+        name=stored["name"],
+        author=stored["author"],
+        work=stored["work"],
+        columns=stored["columns"],
+        file=stored["file"],
+        sha256=stored["sha256"],
+        old_spelling=stored["old_spelling"],
+    )
+
+
+def stored_settings(settings: Settings) -> dict[str, Any]:
+    return {
+        "lemmas": settings.lemmas,
+        "ngrams": settings.ngrams,
+        "chars": settings.chars,
+        "fold": settings.fold,
+        "like_stylo": settings.like_stylo,
+        "tokenizer": settings.tokenizer,
+        "sample_size": settings.sample_size,
+        "random_samples": settings.random_samples,
+        "sample_seed": settings.sample_seed,
+    }
+
+
+def read_settings(stored: Mapping[str, Any]) -> Settings:
+    return Settings(
+        lemmas=stored["lemmas"],
+        ngrams=stored["ngrams"],
+        chars=stored["chars"],
+        fold=stored["fold"],
+        like_stylo=stored["like_stylo"],
+        tokenizer=stored["tokenizer"],
+        sample_size=stored["sample_size"],
+        random_samples=stored["random_samples"],
+        sample_seed=stored["sample_seed"],
+    )
 
 
 def _stream_arrays(name: str, stream: Stream) -> Arrays:

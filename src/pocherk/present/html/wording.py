@@ -15,8 +15,8 @@ from typing import Any
 
 from pocherk.analyses.evaluation import Estimate, percent
 from pocherk.core.errors import require_choice
+from pocherk.present import LANGUAGES
 from pocherk.present.plots.wording import number
-from pocherk.present.wording import LANGUAGES
 
 _MOST_LISTED = 8
 _SLACK = 1e-9

@@ -1,7 +1,8 @@
-"""Tables and distances as results that show, draw and save themselves."""
+"""``pocherk.check``, ``word_table`` and ``distances``: what a corpus holds, as results."""
 
 from typing import Unpack
 
+from pocherk.analyses.checking import CheckReport, check_corpus
 from pocherk.analyses.distances import (
     Distances,
     Neighbours,
@@ -10,11 +11,25 @@ from pocherk.analyses.distances import (
     measure_nearest,
 )
 from pocherk.analyses.word_tables import WordTable, tabulate
-from pocherk.api.inputs import TextsOrTable, as_countable, require_alike
+from pocherk.api.arguments import Texts, TextsOrTable, as_corpus, as_countable, require_alike
 from pocherk.features.selection import DefaultCount, Selection, WordOptions
 from pocherk.measures.variants import VariantLike
 
 _HUNDRED = DefaultCount(100)
+
+
+def check(corpus: Texts) -> CheckReport:
+    """Find duplicates, overlaps, doubtful names, old spelling, other languages and short texts.
+
+    Nothing is changed or merged. Each of the result's ``findings`` has a ``kind``, the
+    ``texts`` concerned and a ``message`` that says what to do.
+
+    >>> words = "the cat sat on the mat".split()
+    >>> finding = check({"Ann_Cat": words, "Bob_Mat": words}).findings[0]
+    >>> finding.kind, finding.texts
+    ('duplicate', ('Ann_Cat', 'Bob_Mat'))
+    """
+    return check_corpus(as_corpus(corpus))
 
 
 def word_table(

@@ -1,1 +1,0 @@
-"""One module for each command. Heavy imports wait inside the function, so that help is quick."""

@@ -1,0 +1,239 @@
+"""The commands on word frequencies: table, delta and cluster."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from pocherk.analyses.clustering.plan import DECORRELATED, LINKAGES, METHODS, Plan
+from pocherk.cli.options import (
+    ColourBy,
+    SampleOptions,
+    TextsOrTable,
+    UnitOptions,
+    VariantName,
+    WordOptions,
+)
+from pocherk.cli.output import FigureOptions, OutputOptions, say_written
+from pocherk.core.errors import ParameterError, all_read, warn
+from pocherk.measures.variants import DELTA_VARIANTS, variant_of
+
+_RANGE = re.compile(r"(\d+)[-:](\d+)(?::(\d+))?")
+_LIST = re.compile(r"[1-9]\d*(, ?[1-9]\d*)+")
+_THOUSANDS = re.compile(r"\d,\d{3}")
+_USUAL_STEP = 100
+
+if TYPE_CHECKING:
+    from pocherk.core.corpus import Countable
+
+_FILES_THAT_ALWAYS_FIT = 2500
+
+
+def table(
+    texts: TextsOrTable,
+    selection: WordOptions,
+    out: OutputOptions,
+    reading: UnitOptions,
+    sampling: SampleOptions,
+    z_scores: Annotated[bool, Option("--z-scores", help="Give z-scores instead.")] = False,
+    save_words: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write the word list, as stylo does.")
+    ] = None,
+) -> None:
+    """Relative frequencies, or z-scores, of the most frequent words.
+
+    The default is 100 words. -o FILE.txt writes stylo's table. A saved table of frequencies can
+    stand for TEXTS in table, delta and cluster.
+    """
+    from pocherk.api.describing import word_table
+    from pocherk.api.loading import write_words
+
+    keywords = selection.keywords()
+    source = reading.load_counts(texts)
+    warn_of_problems(source)
+    result = word_table(sampling.apply(source), z_scores=z_scores, **keywords)
+    out.deliver(result)
+    if save_words:
+        write_words(result.table.words, save_words)
+        say_written(save_words)
+
+
+def delta(
+    texts: TextsOrTable,
+    *,
+    variant: VariantName = "burrows",
+    against: Annotated[
+        Path | None,
+        Option(metavar="KNOWN", help="Measure TEXTS against these, by their words and statistics."),
+    ] = None,
+    nearest: Annotated[
+        int | None,
+        Option(
+            min=1, metavar="K", help="Keep only each text's K nearest: for any number of texts."
+        ),
+    ] = None,
+    selection: WordOptions,
+    out: FigureOptions,
+    colour_by: ColourBy = "author",
+    reading: UnitOptions,
+    sampling: SampleOptions,
+) -> None:
+    """Distances between texts: Burrows's Delta and its kin.
+
+    The default is 100 words. The screen shows each text's nearest neighbours; -o and --json give
+    the whole matrix (FILE.txt in stylo's layout), and --plot draws it as a heat map.
+    """
+    from pocherk.analyses.distances import COLUMNS_ON_SCREEN, NEAREST_ON_SCREEN
+    from pocherk.api.describing import distances
+    from pocherk.measures.distances import require_room_for_matrix
+
+    variant_of(variant := variant.lower())
+    if nearest and out.plot:
+        raise ParameterError("--plot draws the whole matrix: leave out --nearest.")
+    keywords = selection.keywords()
+    if against:
+        source, reference = all_read(
+            lambda: reading.load_counts(texts, alone=False, metadata=None),
+            lambda: reading.load_counts(against, alone=False),
+        )
+        warn_of_both(source, reference)
+    else:
+        if out.wants_everything and not nearest:
+            refuse_too_many(texts, require_room_for_matrix)
+        source = reference = reading.load_counts(texts)
+        warn_of_problems(source)
+    source = sampling.apply(source)
+    reference = sampling.apply(reference) if against else source
+    if not (nearest or out.wants_everything) and len(reference) > COLUMNS_ON_SCREEN:
+        nearest = NEAREST_ON_SCREEN
+    result = distances(
+        source, variant=variant, against=reference if against else None, nearest=nearest, **keywords
+    )
+    out.deliver(result, colour_by=colour_by)
+
+
+@dataclass(frozen=True)
+class SizeOptions(WordOptions):
+    mfw: Annotated[
+        str | None,
+        Option(
+            metavar="N",
+            help="How many most frequent words to count, or 'all'. A consensus or a network takes "
+            "several: 100:1000:100 (first, last, step) or 100,300,500.",
+        ),
+    ] = None
+
+    def keywords(self) -> dict[str, Any]:
+        if (sizes := _several(self.mfw or "")) is None:
+            return super().keywords()
+        return replace(self, mfw=None).keywords() | {"n_mfw": sizes}
+
+
+def cluster(
+    texts: Annotated[
+        list[Path],
+        Argument(
+            metavar="TEXTS",
+            help="Folders or files of texts, an index, a frequency table or a table of distances.",
+        ),
+    ],
+    *,
+    method: Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.")] = "tree",
+    groups: Annotated[
+        int | None, Option(min=2, metavar="K", help="Also divide the texts into K groups.")
+    ] = None,
+    variant: Annotated[
+        str | None,
+        Option(metavar="NAME", help=f"The distance: {', '.join([DECORRELATED, *DELTA_VARIANTS])}."),
+    ] = None,
+    linkage: Annotated[
+        str | None,
+        Option(metavar="NAME", help=f"Of a tree: {', '.join(LINKAGES)}. [default: ward.D]"),
+    ] = None,
+    strength: Annotated[
+        float | None,
+        Option(metavar="SHARE", help="Keep the branches in this share of a consensus's trees."),
+    ] = None,
+    covariance: Annotated[
+        bool, Option("--covariance", help="Take pca of percentages instead of z-scores.")
+    ] = False,
+    selection: SizeOptions,
+    out: FigureOptions,
+    colour_by: ColourBy = "author",
+    reading: UnitOptions,
+    sampling: SampleOptions,
+) -> None:
+    """Which texts belong together: a tree, a consensus tree, a map or a network.
+
+    The default is Decorrelated Cosine Delta on 1,000 words (Cosine Delta for a frequency table),
+    and with --like-stylo Burrows's Delta on 100. Authors only colour the figure and score the
+    groups. -o also writes a tree as .nwk, and a network as .csv or .gexf for Gephi.
+    """
+    from pocherk.analyses.clustering.cluster import require_room_for_clustering
+    from pocherk.api.clustering import cluster as cluster_texts
+
+    linkage = {name.lower(): name for name in LINKAGES}.get(str(linkage).lower(), linkage)
+    variant = variant and variant.lower()
+    plan = Plan(method.lower(), variant, linkage, groups, strength, covariance, sampling.seed)
+    keywords = asdict(plan) | selection.keywords()
+    if plan.needs_distances:
+        refuse_too_many(texts, require_room_for_clustering)
+    source = _load(texts, reading)
+    result = cluster_texts(sampling.apply(source), like_stylo=reading.like_stylo, **keywords)
+    warn_of_problems(source)
+    out.deliver(result, colour_by=colour_by)
+
+
+def _load(paths: list[Path], reading: UnitOptions) -> Any:
+    from pocherk.api.loading import read_stored
+    from pocherk.reading.number_tables import is_number_table
+
+    chooses_units = reading.text_column or reading.lemmas or reading.chars or reading.ngrams > 1
+    if len(paths) == 1 and not chooses_units and is_number_table(paths[0]):
+        return read_stored(paths[0], reading.metadata)
+    return reading.load_counts(paths)
+
+
+def _several(text: str) -> Sequence[int] | None:
+    if _LIST.fullmatch(text) and not _THOUSANDS.fullmatch(text):
+        return [int(size) for size in text.split(",")]
+    if not (match := _RANGE.fullmatch(text)):
+        return None
+    first, last, step = (int(number or _USUAL_STEP) for number in match.groups())
+    if not (0 < first <= last and step):
+        raise ParameterError(f"--mfw must rise from 1 or more, as 100:1000:100 does; not {text}.")
+    return range(first, last + 1, step)
+
+
+def refuse_too_many(paths: list[Path], require_room: Callable[[int], None]) -> None:
+    """Judge by the number of files, before any is read."""
+    from pocherk.reading.discovery import discover
+
+    if sum(len(files) for path in paths for *_, files in os.walk(path)) > _FILES_THAT_ALWAYS_FIT:
+        require_room(len(discover(paths).files))
+
+
+def warn_of_both(questioned: "Countable", known: "Countable") -> None:
+    """Together, so that a questioned text in another language, or among the known, is found."""
+    from pocherk.api.arguments import require_alike
+    from pocherk.core.corpus import Corpus
+    from pocherk.features.joining import join_corpora
+
+    require_alike(questioned, known)
+    texts = [source for source in (questioned, known) if isinstance(source, Corpus)]
+    for source in [join_corpora(texts, ["questioned", "known"])] if len(texts) == 2 else texts:
+        warn_of_problems(source)
+
+
+def warn_of_problems(texts: "Countable") -> None:
+    """Say briefly what `pocherk check` would find that bears on this command."""
+    from pocherk.analyses.checking import brief_warnings
+    from pocherk.core.corpus import Corpus
+
+    if isinstance(texts, Corpus):
+        for message in brief_warnings(texts):
+            warn(message)

@@ -1,0 +1,70 @@
+"""The commands on the texts as they are read: check, words and index."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pocherk.cli.options import ReadOptions, Texts, UnitOptions
+from pocherk.cli.output import OutputOptions, say
+from pocherk.cli.running import held_notes
+from pocherk.core.errors import warn
+from pocherk.core.message import Message
+
+
+def check(texts: Texts, out: OutputOptions, reading: ReadOptions) -> None:
+    """What in this corpus would mislead me?
+
+    Finds duplicates, overlapping texts, one author under two names, texts in another language or
+    in pre-1918 spelling, short texts and authors with a single work, and says what to do about
+    each. It changes nothing, and exits with 0 whatever it finds.
+    """
+    from pocherk.api.describing import check
+
+    with held_notes() as notes:
+        corpus = reading.load(texts, keep_text=False)
+    for note in notes:
+        if str(note) not in corpus.notes:  # Those are among the findings.
+            warn(note)
+    out.deliver(check(corpus))
+
+
+def words(
+    file: Annotated[Path, Argument(metavar="FILE", help="A text in any format that is read.")],
+    out: OutputOptions,
+    reading: UnitOptions,
+) -> None:
+    """What is counted in this file? One unit on a line.
+
+    -o also takes .txt.
+    """
+    from pocherk.analyses.word_tables import UnitList
+    from pocherk.present.terminal import printable
+
+    result = UnitList(reading.load(file, keep_text=False))
+    if out.wants_everything:
+        out.deliver(result)
+    else:
+        sys.stdout.writelines(map(printable, result.lines()))
+
+
+def index(
+    texts: Texts,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="The file to write: NAME.pocherk.")
+    ],
+    reading: UnitOptions,
+) -> None:
+    """Read once, analyse many times.
+
+    The file stands for TEXTS or KNOWN in every command. It holds the texts themselves.
+    """
+    from pocherk.api.loading import index
+
+    corpus = reading.load(texts)
+    index(corpus, output)
+    sizes = {"texts": len(corpus), "authors": len(corpus.authors)}
+    units, unit = int(corpus.units.lengths.sum()), corpus.settings and corpus.settings.unit
+    key = "console.indexed_words" if unit == "words" else "console.indexed_units"
+    say(Message(key, file=output, units=units, unit=unit or "units", **sizes))
