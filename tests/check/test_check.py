@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 import pocherk
 from pocherk.analyses.checking import FOR_AUTHORS, brief_warnings
 from pocherk.cli.app import build
+from pocherk.present.wording import wording_in
 
 KNOWN = Path(__file__).parents[2] / "examples" / "known"
 FAULTS = [
@@ -100,3 +101,12 @@ def test_the_faults_of_the_russian_novels(shared):
 
 def test_papers_on_one_subject_do_not_overlap(shared):
     assert pocherk.check(pocherk.load(shared / "corpora/federalist/known")).findings == ()
+
+
+def test_findings_and_warnings_can_be_worded_in_russian(folder):
+    corpus, say = pocherk.load(folder), wording_in("ru")
+    report = pocherk.check(corpus)
+    sentences = [it for found in report.findings for it in (found.problem, found.remedy) if it]
+    for sentence in [*sentences, *brief_warnings(corpus, FOR_AUTHORS)]:
+        assert say.text(sentence) != sentence
+    assert "\nДубликаты\n  Совпадают слово в слово: " in report.to_text("ru")

@@ -1,6 +1,8 @@
 import io
+import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 
@@ -15,6 +17,7 @@ from matplotlib.text import Text
 
 import pocherk
 from pocherk.analyses.clustering.plan import METHODS
+from pocherk.present import wording
 from pocherk.present.drawing import write_figure
 from pocherk.present.plots.style import Palette, short_names
 
@@ -158,3 +161,27 @@ def test_bad_options_leave_no_figure_behind(options, message):
     with pytest.raises(pocherk.PocherkError, match=message):
         result_of("tree").plot(**options)
     assert pyplot.get_fignums() == []
+
+
+def test_threads_write_the_same_figures_and_leave_the_settings():
+    results = [result_of(figure) for figure in ("tree", "mds")]
+    alone = [written(result, "svg") for result in results]
+    with matplotlib.rc_context({"font.size": 21, "svg.fonttype": "path"}):
+        before = dict(matplotlib.rcParams)
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(lambda it: written(it, "svg"), results * 3)) == alone * 3
+        assert dict(matplotlib.rcParams) == before
+
+
+def test_a_third_language_is_only_a_catalogue(tmp_path, monkeypatch, request):
+    for file in wording._CATALOGUES.iterdir():
+        if file.name.startswith("en."):
+            german = file.read_text("utf-8").replace("most frequent", "häufigste")
+            (tmp_path / file.name).write_bytes(file.read_bytes())
+            (tmp_path / f"de{file.name[2:]}").write_text(german, "utf-8")
+    monkeypatch.setattr(wording, "_CATALOGUES", tmp_path)
+    monkeypatch.setattr(wording, "LANGUAGES", ("de", "en"))
+    request.addfinalizer(wording.wording_in.cache_clear)
+    texts = svg_texts(result_of("mds"), language="de")
+    assert any("häufigste" in text for text in texts)
+    assert {match[1] for it in texts if (match := re.fullmatch(r"−?\d+([.,])\d+", it))} == {","}

@@ -14,7 +14,7 @@ from typer import Option
 from pocherk.core.errors import FileError
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Result
-from pocherk.present.extensions import FIGURES, OF_SOME_RESULTS, extensions_of
+from pocherk.present.export import FIGURES, extensions_of, is_written
 
 _SECONDS_BEFORE_BAR = 0.4
 
@@ -36,7 +36,7 @@ class OutputOptions:
     json: Annotated[bool, Option("--json", help="Print the whole result as JSON.")] = False
 
     def __post_init__(self) -> None:
-        if self.output and self.output.suffix.lower() not in extensions_of(True, OF_SOME_RESULTS):
+        if self.output and not is_written(self.output.suffix.lower()):
             raise FileError(
                 self.output,
                 f"has no extension that is written. Use {', '.join(extensions_of(False))}, or one "

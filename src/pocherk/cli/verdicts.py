@@ -10,7 +10,7 @@ from pocherk.cli.options import ReadOptions, Seed, n_mfw_of
 from pocherk.cli.output import FigureOptions, OutputOptions, language, say_written
 from pocherk.core.errors import FileError, ParameterError
 from pocherk.measures.variants import DELTA_VARIANTS
-from pocherk.present.extensions import extensions_of
+from pocherk.present.export import extensions_of
 
 KnownPath = Annotated[
     Path,

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -38,6 +39,8 @@ _FORMATS: dict[str, dict[str, Any]] = {
 _EVERY_FIGURE_TAKES = ("language", "colour_by")
 _MOST_PIXELS, _LONGEST_SIDE = 40e6, 60_000
 _MISSING_GLYPH = re.compile(r"Glyph (\d+) .*missing from")
+# Matplotlib's settings and Python's warning filters belong to the whole process.
+_ONE_AT_A_TIME = threading.RLock()
 
 
 def draw(result: Result, ax: Axes | None = None, **options: Any) -> Axes:
@@ -47,7 +50,7 @@ def draw(result: Result, ax: Axes | None = None, **options: Any) -> Axes:
             f"ax must be one Matplotlib Axes, not {type(ax).__name__}. To write a file, use save."
         )
     plot = _plot_of(result, options)
-    with matplotlib.rc_context(style()):
+    with _ONE_AT_A_TIME, matplotlib.rc_context(style()):
         if ax is not None:
             return plot(ax)
         from matplotlib import pyplot
@@ -67,7 +70,7 @@ def write_figure(
     require_choice("format", format, _FORMATS)
     require_count("dpi", dpi, least=10)
     plot = _plot_of(result, options)
-    with matplotlib.rc_context(), _one_warning_for_missing_letters(format):
+    with _ONE_AT_A_TIME, matplotlib.rc_context(), _one_warning_for_missing_letters(format):
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(style())
         figure = Figure()

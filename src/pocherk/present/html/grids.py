@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from pocherk.analyses.evaluation import Estimate
 from pocherk.core.result import Table
+from pocherk.present.export import write_csv
 from pocherk.present.html.wording import Wording
-from pocherk.present.spreadsheets import write_csv
 
 _DECIMALS_IN_FILE = 4
 
