@@ -66,13 +66,14 @@ def test_a_workbook_that_cannot_be_packed_leaves_the_old_file(tmp_path, monkeypa
 def test_a_full_disk_gives_no_traceback(examples, tmp_path):
     program = (
         "import resource, sys, pocherk\n"
-        "result = pocherk.distances(sys.argv[1])\n"
+        "result = pocherk.distances(pocherk.load(sys.argv[1]))\n"
         "for size in (100, 3000):\n"
         "    resource.setrlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))\n"
         "    try: result.save(sys.argv[2])\n"
         "    except pocherk.PocherkError as error: print(error)\n"
     )
-    command = [sys.executable, "-c", program, examples / "known", tmp_path / "out.xlsx"]
+    # Without -B, the limit would cut short the bytecode that Python caches.
+    command = [sys.executable, "-B", "-c", program, examples / "known", tmp_path / "out.xlsx"]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     assert run.stdout.count("out.xlsx: cannot be written") == 2
     assert "Traceback" not in run.stderr

@@ -102,8 +102,8 @@ def _plot_of(result: Result, options: dict[str, Any]) -> Callable[[Axes], Axes]:
 
     def plot(ax: Axes) -> Axes:
         # The user's axes made their first ticks before the style was in force.
-        for axis in (ax.xaxis, ax.yaxis):
-            axis.reset_ticks()
+        ax.xaxis.reset_ticks()
+        ax.yaxis.reset_ticks()
         for text in ax.findobj(Text):
             if not text.get_text():
                 text.set(parse_math=False, usetex=False)

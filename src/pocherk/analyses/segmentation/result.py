@@ -173,8 +173,9 @@ class Segmentation(Result):
         return min(inside, key=lambda it: abs(it.position - boundary.position), default=None)
 
     def mark_label(self, boundary: Boundary) -> Note | None:
-        mark = self.mark_at(boundary)
-        return mark and (mark.label or Message("hands.character", position=mark.position))
+        if (mark := self.mark_at(boundary)) is None:
+            return None
+        return mark.label or Message("hands.character", position=mark.position)
 
     @property
     def summary(self) -> Message:

@@ -9,10 +9,8 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from matplotlib import (
-    colormaps,
-    cycler,  # type: ignore[attr-defined]
-)
+from matplotlib import colormaps
+from matplotlib.rcsetup import cycler
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.font_manager import FontProperties, fontManager

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pocherk.analyses.segmentation.result import LEAST_P_VALUE, Boundary, Segment, Segmentation
 from pocherk.core.message import Message, Note
-from pocherk.core.result import Table
+from pocherk.core.result import Cell, Table
 from pocherk.present.views import View
 from pocherk.present.views.settings import describe
 from pocherk.present.wording import Wording
@@ -88,7 +88,7 @@ def _finding(result: Segmentation) -> Message:
 
 
 def _table(result: Segmentation) -> Table:
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (
             *(it.first_word + 1, it.first_word + it.words),
             Message("hands.span", start=it.start, end=it.end),
