@@ -1,37 +1,26 @@
 """Saving a result in the format that the file's extension names. Users' text stays text."""
 
-
-from collections.abc import Iterable
-
-from importlib import import_module
-from os import PathLike
-from pathlib import Path
-from typing import Any
-
-import orjson
-
-from abc import ABCMeta
-from pkgutil import walk_packages
-from tempfile import TemporaryDirectory
-from pocherk import analyses
-from pocherk.core.errors import FileError
-from pocherk.core.result import Result
-from pocherk.storage.container import replacing
-
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from abc import ABCMeta
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from importlib import import_module
 from itertools import chain
+from os import PathLike
+from pathlib import Path
+from pkgutil import walk_packages
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import orjson
 
-from pocherk.core.errors import PocherkError
+from pocherk import analyses
+from pocherk.core.errors import FileError, PocherkError
 from pocherk.core.message import Message
-from pocherk.core.result import Cell, MatrixRows, Table
-
+from pocherk.core.result import Cell, MatrixRows, Result, Table
+from pocherk.storage.container import replacing
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 FIGURES = (".png", ".svg", ".pdf")

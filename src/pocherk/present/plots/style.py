@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
-from matplotlib.rcsetup import cycler
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.lines import Line2D
+from matplotlib.rcsetup import cycler
 from matplotlib.textpath import text_to_path
 
 from pocherk.core.arrays import Floats
