@@ -20,7 +20,6 @@ from pocherk import analyses
 from pocherk.core.errors import FileError, PocherkError
 from pocherk.core.message import Message
 from pocherk.core.result import Cell, MatrixRows, Result, Table
-from pocherk.storage.container import replacing
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 FIGURES = (".png", ".svg", ".pdf")
@@ -63,6 +62,9 @@ def format_of(result: Result, path: str | PathLike[str]) -> str:
 
 def save(result: Result, path: str | PathLike[str], **options: Any) -> None:
     """``options`` go to the figure."""
+    # It loads NumPy, which a command must not need to check its options.
+    from pocherk.storage.container import replacing
+
     extension = format_of(result, path)
     with replacing(path) as file:
         if extension in result.formats:

@@ -133,7 +133,6 @@ def _draw_curves(curves: Axes, result: Segmentation, palette: Palette, say: Word
     curves.set_xlim(0, max(result.words, 1))
     curves.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
     curves.xaxis.set_major_formatter(lambda value, _: say.number(value))
-    curves.yaxis.set_major_formatter(lambda value, _: say.number(value, 2).rstrip("0").rstrip(".,"))
     curves.set_xlabel(say("hands.plot.words"))
     curves.set_ylabel(say("hands.plot.likeness" if result.candidates else "hands.plot.contrast"))
 
