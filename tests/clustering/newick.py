@@ -21,7 +21,9 @@ def read(text):
         elif token not in ",;" and previous == ")":
             forks[frozenset(last)] = float(token)
         elif token not in ",;":
-            last = [token[1:-1].replace("''", "'") if token.startswith("'") else token]
+            last = [
+                token[1:-1].replace("''", "'") if token.startswith("'") else token.replace("_", " ")
+            ]
             open_forks[-1] += last
             depths[last[0]] = 0.0
         previous = token

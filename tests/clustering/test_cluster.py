@@ -2,11 +2,12 @@
 
 import csv
 import json
+import re
 
 import numpy as np
 import pytest
 from clustering import newick
-from clustering.made_up import texts_by
+from clustering.made_up import WORDS, texts_by
 from lxml import etree
 
 import pocherk
@@ -16,7 +17,7 @@ from pocherk.core import memory
 from pocherk.corpus import delta, frequency_table
 
 TEXTS = texts_by()
-AWKWARD = ["O'Neill (1)", "a:b;c,d", "=Чехов [$x$]", "<b>&amp;"]
+AWKWARD = ["O'Neill (1)", "a:b;c,d", "=Чехов [$x$]", "<b>&amp;", "Gogol_Nose"]
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +89,25 @@ def test_like_stylo_takes_its_defaults(folder, printed):
     assert (settings["variant"], settings["features"]) == ("burrows", 100)
 
 
+def test_newick_writes_control_characters_out():
+    names = ["a\nb", "a\tb", "a\x1bb", "a\u2028b"]
+    written = pocherk.cluster(dict(zip(names, TEXTS.values(), strict=False))).newick
+    assert written.isprintable()
+    assert set(newick.read(written)[1]) == {r"a\nb", r"a\tb", r"a\x1bb", r"a\u2028b"}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_russian_leaves_no_english_but_names(method):
+    result = pocherk.cluster(TEXTS, method, groups=4)
+    latin = set(re.findall(r"[A-Za-z_]+", result.to_text("ru"))) - {*TEXTS, *WORDS}
+    assert latin <= {"ward", "D", "Gephi", "o", "FILE", "csv", "gexf"}
+
+
+def test_options_of_another_figure_are_refused(tmp_path):
+    with pytest.raises(PocherkError, match="belong to the method pca"):
+        pocherk.cluster(TEXTS, "mds").save(tmp_path / "map.svg", components=(1, 3))
+
+
 def test_awkward_names_survive_in_files(tmp_path):
     texts = dict(zip(AWKWARD, TEXTS.values(), strict=False))
     tree = pocherk.cluster(texts)
@@ -98,10 +118,10 @@ def test_awkward_names_survive_in_files(tmp_path):
     network.save(tmp_path / "network.gexf")
     graph = etree.parse(tmp_path / "network.gexf")
     assert [node.get("label") for node in graph.iter("{*}node")] == sorted(AWKWARD)
-    assert sum(int(edge.get("weight")) for edge in graph.iter("{*}edge")) == 4 * (3 + 2 + 1)
+    assert sum(int(edge.get("weight")) for edge in graph.iter("{*}edge")) == 5 * (3 + 2 + 1)
     network.save(tmp_path / "edges.csv")
     header, *rows = csv.reader((tmp_path / "edges.csv").read_text("utf-8-sig").splitlines())
-    assert (header, len(rows)) == (["Source", "Target", "Weight", "Type"], 6)
+    assert (header, len(rows)) == (["Source", "Target", "Weight", "Type"], len(network.edges))
 
 
 @pytest.mark.parametrize("method", METHODS)

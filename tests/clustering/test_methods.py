@@ -17,6 +17,7 @@ from pocherk.analyses.clustering import groups as medoids
 from pocherk.analyses.clustering.plan import LINKAGES, METHODS
 from pocherk.analyses.clustering.trees import agree, cut, link, tree_of
 from pocherk.corpus import frequency_table
+from pocherk.present.views.clustering import sketch
 
 seeds = st.integers(0, 10_000)
 
@@ -80,7 +81,7 @@ def test_a_tree_thousands_deep():
     tree = tree_of(link(squareform(pdist(places)), "single"))
     names = [f"t{at}" for at in range(1500)]
     assert tree.newick(names, lambda _: "").startswith("(" * 1499 + "t0,t1)")
-    assert tree.sketch(names) is None
+    assert sketch(tree, names, {}) is None
 
 
 @given(seeds, st.integers(2, 5))
@@ -92,6 +93,12 @@ def test_medoids_are_the_best_that_there_are(seed, k):
     assert cost == pytest.approx(least)
     better = medoids.refined(distances, groups)
     assert set(better) == set(range(k))
+
+
+def test_silhouettes_of_a_pair_and_of_lone_texts():
+    distances = squareform(pdist(np.array([[0.0], [1], [5]])))
+    assert medoids.silhouettes(distances, np.array([0, 0, 1])) == pytest.approx([4 / 5, 3 / 4, 0])
+    assert not medoids.silhouettes(distances, np.arange(3)).any()
 
 
 def test_a_text_near_one_stranger_joins_the_group_that_is_nearer_on_average():

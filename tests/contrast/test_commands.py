@@ -1,11 +1,13 @@
 import csv
 import json
+import re
 import shutil
 from xml.etree import ElementTree
 
 import pytest
 
 import pocherk
+from pocherk.corpus import FUNCTION_UD_POS
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +76,18 @@ def test_refusals(cli, examples, monkeypatch, arguments, message):
     result = cli(*arguments.split())
     assert (result.exit_code, result.stdout) == (1, "")
     assert message in result.stderr
+
+
+def test_russian_leaves_no_english_but_names(known, examples):
+    asked = {"segment_size": 300, "questioned": examples / "questioned"}
+    names = {*known, *known.authors, "Garden", "Journey", "Letter", "Minutes"}
+    for result in (
+        pocherk.contrast("Gossip", "Laconic", corpus=known, **asked),
+        pocherk.compare("Gossip", "Laconic", corpus=known),
+        pocherk.compare(known),
+    ):
+        latin = set(re.findall(r"[A-Za-z_]+", result.to_text("ru"))) - names
+        assert latin <= {"p", "pocherk", "attribute", *FUNCTION_UD_POS}
 
 
 def test_an_overlap_between_the_sides_is_warned_of(known):

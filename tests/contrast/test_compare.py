@@ -68,7 +68,7 @@ def test_lengths_and_function_words_are_of_words_whatever_is_counted(known, exam
 def test_english_lacks_only_function_words(known):
     result = pocherk.compare(["the", "cat"], ["a", "dog"], known.by("Gossip"))
     assert list(result.function_words) == ["Gossip"]
-    assert "No function-word profile for A, B" in result.notes[0]
+    assert "No function-word profile for A, B" in str(result.notes[0])
     assert result.pairs[0].chi_square == 4
 
 

@@ -7,17 +7,14 @@ import numpy as np
 
 from pocherk.core.arrays import Floats, Ints
 from pocherk.core.corpus import Countable, Entry, FrequencyTable
-from pocherk.core.errors import counted, require_count
+from pocherk.core.errors import require_count
+from pocherk.core.message import presenter
 from pocherk.core.result import Result, Table
 from pocherk.core.settings import recorded
 from pocherk.features.frequencies import frequencies, frequencies_of, require_same_units
 from pocherk.features.selection import Selection
 from pocherk.measures import distances
 from pocherk.measures.variants import VariantLike, variant_name, variant_of
-
-NEAREST_ON_SCREEN = 3
-COLUMNS_ON_SCREEN = 6
-_ROWS_ON_SCREEN, _SCREEN_WIDTH = 300, 120
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +27,8 @@ class Neighbours(Result):
     values: Floats
     settings: dict[str, Any]
 
+    view: ClassVar = "distances:neighbours"
+
     def to_dict(self) -> dict[str, Any]:
         table = self.tables()[0]
         pairs = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
@@ -39,30 +38,11 @@ class Neighbours(Result):
         rows = (
             (entry.name, name, distance)
             for row, entry in enumerate(self.rows)
-            for name, distance in self._of(row)
+            for name, distance in self.of_row(row)
         )
         return [Table("Nearest neighbours", ("text", "neighbour", "distance"), rows)]
 
-    def screen(self) -> list[str | Table]:
-        shown = self.rows[:_ROWS_ON_SCREEN]
-        rows = [
-            (entry.name if rank == 0 else "", name, distance)
-            for row, entry in enumerate(shown)
-            for rank, (name, distance) in enumerate(self._of(row))
-        ]
-        table = Table(describe(self.settings), ("text", "neighbour", "distance"), rows)
-        k, longest = self.values.shape[1], max(len(entry.name) for entry in self.columns)
-        if k <= NEAREST_ON_SCREEN and (k + 1) * (longest + 6) <= _SCREEN_WIDTH:
-            ranks = ["nearest", "second", "third"][:k]
-            lines = [
-                (entry.name, *(f"{distance:.3f} {name}" for name, distance in self._of(row)))
-                for row, entry in enumerate(shown)
-            ]
-            table = Table(table.title, ("text", *ranks), lines)
-        rest = len(self.rows) - len(shown)
-        return [table, *([f"{counted(rest, 'more text')}: save them with -o."] if rest else [])]
-
-    def _of(self, row: int) -> list[tuple[str, float]]:
+    def of_row(self, row: int) -> list[tuple[str, float]]:
         names = [self.columns[column].name for column in self.neighbours[row].tolist()]
         return list(zip(names, self.values[row].tolist(), strict=True))
 
@@ -75,6 +55,7 @@ class Distances(Result):
     values: Floats
     settings: dict[str, Any]
 
+    view: ClassVar = "distances:matrix"
     figure: ClassVar = "heat_map"
     formats: ClassVar = {".txt": "exchange_files:distance_table"}
 
@@ -96,19 +77,8 @@ class Distances(Result):
 
     def tables(self) -> list[Table]:
         names = [[entry.name for entry in entries] for entries in (self.rows, self.columns)]
-        return [Table.of_matrix(describe(self.settings), names[0], names[1], self.values)]
-
-    def screen(self) -> list[str | Table]:
-        if len(self.columns) <= COLUMNS_ON_SCREEN and len(self.rows) <= _ROWS_ON_SCREEN:
-            return [*self.tables()]
-        return self.nearest(NEAREST_ON_SCREEN).screen()
-
-
-def describe(settings: dict[str, Any]) -> str:
-    """'Cosine Delta, 500 words'."""
-    if "features" not in settings:
-        return "Distances"
-    return f"{settings['distance']}, {settings['features']:,} {settings['unit']}"
+        title = presenter("views.distances").title_of(self.settings)
+        return [Table.of_matrix(str(title), names[0], names[1], self.values)]
 
 
 def measure_all(source: Countable, selection: Selection, variant: VariantLike) -> Distances:

@@ -6,13 +6,12 @@ from typing import Any, ClassVar
 
 from pocherk.core.arrays import Floats
 from pocherk.core.corpus import Corpus, Countable, FrequencyTable
-from pocherk.core.errors import PocherkError, counted
-from pocherk.core.result import Result, Table, legible
+from pocherk.core.errors import PocherkError
+from pocherk.core.result import Result, Table
 from pocherk.core.settings import recorded
 from pocherk.features.frequencies import frequencies, z_scores
 from pocherk.features.selection import Selection
 
-_WORDS_ON_SCREEN, _TEXTS_ON_SCREEN = 8, 300
 _PIECE = 1 << 18
 
 
@@ -23,6 +22,7 @@ class WordTable(Result):
     """Shape (texts, words): the table's own values, or their z-scores."""
     settings: dict[str, Any]
 
+    view: ClassVar = "distances:word_table"
     formats: ClassVar = {".txt": "exchange_files:frequency_table"}
 
     @property
@@ -41,16 +41,6 @@ class WordTable(Result):
         title = "Z-scores" if self.is_standardised else "Relative frequencies"
         return [Table.of_matrix(title, self.table.names, self.table.words, self.values)]
 
-    def screen(self) -> list[str | Table]:
-        names, words = self.table.names[:_TEXTS_ON_SCREEN], self.table.words[:_WORDS_ON_SCREEN]
-        shown = self.values[: len(names), : len(words)]
-        title, digits = ("Z-scores", 2) if self.is_standardised else ("Relative frequencies", 4)
-        table = Table.of_matrix(title, names, list(map(legible, words)), shown, digits)
-        if shown.size == self.values.size:
-            return [table]
-        whole = f"{counted(len(self.table), 'text')} by {len(self.table.words):,}"
-        return [table, f"The whole table has {whole} {self.settings['unit']}: save it with -o."]
-
 
 def tabulate(source: Countable, selection: Selection, standardise: bool) -> WordTable:
     if standardise and len(source) < 2:
@@ -65,6 +55,7 @@ def tabulate(source: Countable, selection: Selection, standardise: bool) -> Word
 class UnitList(Result):
     corpus: Corpus
 
+    view: ClassVar = "distances:unit_list"
     formats: ClassVar = {".txt": "exchange_files:unit_lines"}
 
     def lines(self) -> Iterator[str]:
@@ -80,7 +71,3 @@ class UnitList(Result):
     def tables(self) -> list[Table]:
         rows = ((name, unit) for name, text in self.corpus.items() for unit in text)
         return [Table("Units", ("text", "unit"), rows)]
-
-    def screen(self) -> list[str | Table]:
-        rows = [(name, len(text)) for name, text in self.corpus.items()]
-        return [Table("", ("text", recorded(self.corpus.settings)["unit"]), rows)]

@@ -87,9 +87,9 @@ def delta(
     The default is 100 words. The screen shows each text's nearest neighbours; -o and --json give
     the whole matrix (FILE.txt in stylo's layout), and --plot draws it as a heat map.
     """
-    from pocherk.analyses.distances import COLUMNS_ON_SCREEN, NEAREST_ON_SCREEN
     from pocherk.api.describing import distances
     from pocherk.measures.distances import require_room_for_matrix
+    from pocherk.present.views.distances import COLUMNS_ON_SCREEN, NEAREST_ON_SCREEN
 
     variant_of(variant := variant.lower())
     if nearest and out.plot:

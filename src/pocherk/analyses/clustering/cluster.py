@@ -25,8 +25,9 @@ from pocherk.analyses.clustering.trees import (
 from pocherk.analyses.distances import Distances, settings_of
 from pocherk.core.arrays import Floats, Ints
 from pocherk.core.corpus import Corpus, Countable, Entry, FrequencyTable
-from pocherk.core.errors import ParameterError, PocherkError, counted, warn
+from pocherk.core.errors import ParameterError, PocherkError, warn
 from pocherk.core.memory import require_memory
+from pocherk.core.message import Message
 from pocherk.core.parallel import track
 from pocherk.core.stream import Stream
 from pocherk.features.counts import count_matrix
@@ -105,7 +106,7 @@ class Counted:
         return self._at(self.sizes[-1])
 
     def at_each_size(self) -> Iterator[Floats]:
-        for size in track(self.sizes, "Comparing word lists", len(self.sizes)):
+        for size in track(self.sizes, Message("clustering.comparing_lists"), len(self.sizes)):
             yield self.distances if size == self.sizes[-1] else self._at(size)
 
     def _at(self, size: int) -> Floats:
@@ -123,7 +124,7 @@ def _possible(sizes: Sequence[int] | int, words: int, plan: Plan) -> list[int]:
     if isinstance(sizes, int):
         sizes = [-(-words * step // sizes) for step in range(1, sizes + 1)]
     elif max(sizes) > words:
-        warn(f"There are only {counted(words, 'word')} to count, so the longer lists stop there.")
+        warn(Message("clustering.few_words", words=words))
     # A list that was counted twice would pass for agreement.
     possible = sorted({min(size, words) for size in sizes})
     if plan.method == "consensus" and len(possible) < 2:

@@ -12,68 +12,15 @@ import numpy as np
 
 from pocherk.core.arrays import Floats, Ints
 from pocherk.core.corpus import Entry
-from pocherk.core.errors import counted, listed
+from pocherk.core.message import Message
 from pocherk.core.parallel import track
 from pocherk.core.result import Result, Table
 
-ROWS_ON_SCREEN = 300
-_NAMES_ON_SCREEN, _GROUPS_ON_SCREEN = 24, 100
 STARTS = 20
 _MOST_ROUNDS = 20
 _CANDIDATES_AT_ONCE = 64
 _NO_GAIN = 1e-12
 _WORKING_MEGABYTES = 64
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Clustering(Result):
-    entries: tuple[Entry, ...]
-    """In the order of their names. Every array and index of the result follows it."""
-    settings: dict[str, Any]
-    grouping: "Grouping | None"
-
-    @property
-    def names(self) -> list[str]:
-        return [entry.name for entry in self.entries]
-
-    @property
-    def groups(self) -> dict[str, int] | None:
-        """Each text's group, from 1, if groups were asked for."""
-        return self.grouping.by_name if self.grouping else None
-
-    @property
-    def ari(self) -> float | None:
-        """The adjusted Rand index between the groups and the authors, where both are known."""
-        return self.grouping.ari if self.grouping else None
-
-    def to_dict(self) -> dict[str, Any]:
-        groups = self.grouping.to_dict() if self.grouping else {}
-        return {"texts": self.names, **groups, **self._data(), "settings": self.settings}
-
-    def tables(self) -> list[Table]:
-        return [*([self.grouping.table()] if self.grouping else []), *self._tables()]
-
-    def screen(self) -> list[str | Table]:
-        return [*self._screen(), *(self.grouping.screen() if self.grouping else [])]
-
-    @property
-    def _basis(self) -> str:
-        """'12 texts; Cosine Delta, 100 to 1,000 words'."""
-        basis = self.settings.get("distance", "")
-        if "features" in self.settings:
-            sizes = self.settings.get("sizes", [self.settings["features"]])
-            span = " to ".join(f"{size:,}" for size in sorted({sizes[0], sizes[-1]}))
-            basis = f"{basis}, {span} {self.settings['unit']}".removeprefix(", ")
-        return f"{len(self.entries):,} texts; {basis or 'given distances'}"
-
-    @abstractmethod
-    def _data(self) -> dict[str, Any]: ...
-
-    @abstractmethod
-    def _tables(self) -> list[Table]: ...
-
-    @abstractmethod
-    def _screen(self) -> list[str | Table]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,10 +57,10 @@ class Grouping:
         """Over the texts with an author; None unless two share an author and two do not."""
         from sklearn.metrics import adjusted_rand_score
 
-        authors = [self.entries[row].author for row in self._with_author]
+        authors = [self.entries[row].author for row in self.with_author]
         if not 1 < len(set(authors)) < len(authors):
             return None
-        return float(adjusted_rand_score(authors, self.numbers[self._with_author]))
+        return float(adjusted_rand_score(authors, self.numbers[self.with_author]))
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -128,27 +75,47 @@ class Grouping:
         lines = [(entry.name, group, entry.author, fit) for entry, group, fit in rows]
         return Table("Groups", ("text", "group", "author", "silhouette"), lines)
 
-    def screen(self) -> list[str | Table]:
-        count = len(self.medoids)
-        rows = [self._line(group) for group in range(1, min(count, _GROUPS_ON_SCREEN) + 1)]
-        title = f"{count:,} groups" + (f", the first {len(rows)}" if len(rows) < count else "")
-        summary = f"Mean silhouette {self.silhouettes.mean():.2f}."
-        if self.ari is not None:
-            authors = {self.entries[row].author for row in self._with_author}
-            summary += (
-                f" Adjusted Rand index {self.ari:.3f} against the {len(authors):,} authors of "
-                f"{counted(len(self._with_author), 'text')} (1 is full agreement, 0 is chance)."
-            )
-        return [Table(title, ("group", "silhouette", "texts"), rows, digits=2), summary]
+    @property
+    def with_author(self) -> list[int]:
+        """The rows of the texts whose author is known."""
+        return [row for row, entry in enumerate(self.entries) if entry.author is not None]
 
-    def _line(self, group: int) -> tuple[int, float, str]:
-        rows = np.flatnonzero(self.numbers == group)
-        names = listed((self.entries[row].name for row in rows), _NAMES_ON_SCREEN)
-        return group, float(self.silhouettes[rows].mean()), names
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Clustering(Result):
+    """What the results of all the methods have in common."""
+
+    entries: tuple[Entry, ...]
+    """In the order of their names. Every array and index of the result follows it."""
+    settings: dict[str, Any]
+    grouping: Grouping | None
 
     @property
-    def _with_author(self) -> list[int]:
-        return [row for row, entry in enumerate(self.entries) if entry.author is not None]
+    def names(self) -> list[str]:
+        return [entry.name for entry in self.entries]
+
+    @property
+    def groups(self) -> dict[str, int] | None:
+        """Each text's group, from 1, if groups were asked for."""
+        return self.grouping.by_name if self.grouping else None
+
+    @property
+    def ari(self) -> float | None:
+        """The adjusted Rand index between the groups and the authors, where both are known."""
+        return self.grouping.ari if self.grouping else None
+
+    def to_dict(self) -> dict[str, Any]:
+        groups = self.grouping.to_dict() if self.grouping else {}
+        return {"texts": self.names, **groups, **self._data(), "settings": self.settings}
+
+    def tables(self) -> list[Table]:
+        return [*([self.grouping.table()] if self.grouping else []), *self._tables()]
+
+    @abstractmethod
+    def _data(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def _tables(self) -> list[Table]: ...
 
 
 def k_medoids(distances: Floats, k: int, seed: int) -> Ints:
@@ -158,7 +125,10 @@ def k_medoids(distances: Floats, k: int, seed: int) -> Ints:
     """
     generator = np.random.default_rng(seed)
     starts = [generator.choice(len(distances), k, replace=False) for _ in range(STARTS)]
-    found = [_swapped(distances, start) for start in track(starts, "Finding groups", STARTS)]
+    found = [
+        _swapped(distances, start)
+        for start in track(starts, Message("clustering.finding_groups"), STARTS)
+    ]
     best = np.sort(min(found, key=lambda medoids: distances[medoids].min(axis=0).sum()))
     groups = distances[best].argmin(axis=0)
     groups[best] = np.arange(k)  # A medoid's copy may be a medoid too.

@@ -7,19 +7,17 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from pocherk.analyses.clustering.groups import ROWS_ON_SCREEN, Clustering
+from pocherk.analyses.clustering.groups import Clustering
 from pocherk.core.arrays import Floats
-from pocherk.core.errors import PocherkError, counted
-from pocherk.core.result import MatrixRows, Table, legible
+from pocherk.core.errors import PocherkError
+from pocherk.core.result import MatrixRows, Table
 from pocherk.features.frequencies import z_scores
 from pocherk.measures.distances import smallest
 
 COMPONENTS = 10
-_WORDS_ON_SCREEN = 10
 _NOISE = 1e-9
 POINTS = (3, 2, 1)
 MOST_LAID_OUT = 1500
-_EDGES_ON_SCREEN = 30
 _LAYOUT_ROUNDS = 200
 
 
@@ -82,26 +80,17 @@ class Map(Clustering):
     def _tables(self) -> list[Table]:
         return [Table.of_matrix("Coordinates", self.names, self.axes, self.coordinates)]
 
-    def _places(self) -> str | Table:
-        if len(self.entries) > ROWS_ON_SCREEN:
-            return "Draw the map with --plot, or save its coordinates with -o."
-        return Table.of_matrix("", self.names, self.axes[:2], self.coordinates[:, :2])
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scaling(Map):
     faithfulness: float
 
-    figure: ClassVar = "scaling"
+    view: ClassVar = "clustering:scaling"
+    figure: ClassVar = "maps"
     axis_prefix: ClassVar = "MDS"
 
     def _data(self) -> dict[str, Any]:
         return super()._data() | {"faithfulness": self.faithfulness}
-
-    def _screen(self) -> list[str | Table]:
-        fit = f"Distances on the map correlate with the true ones at {self.faithfulness:.2f}."
-        title = f"Multidimensional scaling of {self._basis}"
-        return [title, self._places(), *([] if np.isnan(self.faithfulness) else [fit])]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -112,12 +101,9 @@ class Components(Map):
     """Each component's share of the variance."""
     words: tuple[str, ...]
 
-    figure: ClassVar = "components"
+    view: ClassVar = "clustering:components"
+    figure: ClassVar = "maps"
     axis_prefix: ClassVar = "PC"
-
-    def spelled(self, word: int) -> str:
-        """With dots for the spaces of an n-gram, which would be lost to the eye."""
-        return legible(self.words[word])
 
     def pulling(self, component: int, sign: int, count: int) -> list[int]:
         """The words that pull hardest towards one end of a component, counted from 0."""
@@ -138,21 +124,6 @@ class Components(Map):
             Table("Variance", ("component", "share"), list(shares)),
         ]
 
-    def _screen(self) -> list[str | Table]:
-        ends = [
-            (
-                *(self.axes[at], f"{self.explained[at]:.1%}", end),
-                ", ".join(map(self.spelled, self.pulling(at, sign, _WORDS_ON_SCREEN))),
-            )
-            for at in range(2)
-            for sign, end in ((1, "high"), (-1, "low"))
-        ]
-        return [
-            f"Principal components of {self._basis}; {self.settings['matrix']} matrix",
-            self._places(),
-            Table("Words with the largest loadings", ("axis", "variance", "end", "words"), ends),
-        ]
-
 
 def ties(distances: Floats) -> Counter[tuple[int, int]]:
     """Each text gives points to its nearest, and an edge sums both directions."""
@@ -170,7 +141,8 @@ class Network(Clustering):
     edges: tuple[tuple[int, int, int], ...]
     """Two texts and a weight. Each pair stands once."""
 
-    figure: ClassVar = "network"
+    view: ClassVar = "clustering:network"
+    figure: ClassVar = "maps"
     formats: ClassVar = {".gexf": "exchange_files:gexf"}
 
     @cached_property
@@ -197,25 +169,17 @@ class Network(Clustering):
         *groups, edges = super().tables()
         return [edges, *groups]
 
-    def _rows(self) -> list[tuple[str, str, int]]:
+    def named_edges(self) -> list[tuple[str, str, int]]:
         names = self.names
         return [(names[a], names[b], weight) for a, b, weight in self.edges]
 
     def _data(self) -> dict[str, Any]:
         keys = ("source", "target", "weight")
-        return {"edges": [dict(zip(keys, row, strict=True)) for row in self._rows()]}
+        return {"edges": [dict(zip(keys, row, strict=True)) for row in self.named_edges()]}
 
     def _tables(self) -> list[Table]:
-        rows = [(*row, "undirected") for row in self._rows()]
+        rows = [(*row, "undirected") for row in self.named_edges()]
         return [Table("Edges", ("Source", "Target", "Weight", "Type"), rows)]
-
-    def _screen(self) -> list[str | Table]:
-        rows = sorted(self._rows(), key=lambda row: -row[2])[:_EDGES_ON_SCREEN]
-        return [
-            f"Network of {self._basis}",
-            Table("The strongest ties", ("text", "text", "weight"), rows),
-            f"{counted(len(self.edges), 'edge')} in all: -o FILE.csv or FILE.gexf is for Gephi.",
-        ]
 
 
 def _least_stress(wanted: Floats) -> Floats:

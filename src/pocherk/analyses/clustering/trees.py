@@ -5,23 +5,21 @@ Nothing here recurses, since a tree may be thousands deep.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
-from pocherk.analyses.clustering.groups import ROWS_ON_SCREEN, Clustering
+from pocherk.analyses.clustering.groups import Clustering
 from pocherk.analyses.clustering.plan import LINKAGES
 from pocherk.core.arrays import Floats, Ints
 from pocherk.core.result import Table
 
 _PLAIN_IN_NEWICK = re.compile(r"(?:[^\W_]|[.\-])+")
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-_WIDEST_SKETCH = 80
 NEWICK_FORMATS = dict.fromkeys((".nwk", ".newick", ".tre"), "exchange_files:newick")
-NO_SKETCH = "The tree is too large for a screen: draw it with --plot, or save it with -o tree.nwk."
 MAJORITY = 0.5
 
 
@@ -80,28 +78,6 @@ class Tree:
                 pieces.append(_quoted(names[item]) + after(item))
         return "".join(pieces) + ";"
 
-    def sketch(self, names: Sequence[str], mark: Callable[[int], str] = lambda _: "") -> str | None:
-        """The shape in plain characters, a text to a line, or None if it is too deep for that."""
-        lines = []
-        for stem, leaf in self._stems(mark):
-            if len(stem) > _WIDEST_SKETCH:
-                return None
-            lines.append(f"{stem} {names[leaf]}")
-        return "\n".join(lines)
-
-    def _stems(self, mark: Callable[[int], str]) -> Iterator[tuple[str, int]]:
-        waiting = [(self.root, "", "")]
-        while waiting:
-            node, stem, below = waiting.pop()
-            if not (branches := self.branches(node)):
-                yield stem, node
-                continue
-            stem, below = stem + mark(node), below + " " * len(mark(node))
-            first, *middle, last = branches
-            waiting.append((last, f"{below}`-", f"{below}  "))
-            waiting += [(it, f"{below}|-", f"{below}| ") for it in reversed(middle)]
-            waiting.append((first, f"{stem}+-", f"{below}| "))
-
 
 def _quoted(name: str) -> str:
     """Newick reads a bare underscore as a space, and allows only printing characters in a label."""
@@ -140,7 +116,8 @@ class Dendrogram(Clustering):
     merges: Floats
     """As ``scipy.cluster.hierarchy`` takes them: two nodes, the height, the number of texts."""
 
-    figure: ClassVar = "dendrogram"
+    view: ClassVar = "clustering:dendrogram"
+    figure: ClassVar = "trees"
     formats: ClassVar = NEWICK_FORMATS
 
     @cached_property
@@ -180,10 +157,6 @@ class Dendrogram(Clustering):
         ]
         return [Table("Merges", ("step", "left", "right", "height", "size"), rows)]
 
-    def _screen(self) -> list[str | Table]:
-        sketch = len(self.entries) <= ROWS_ON_SCREEN and self.tree.sketch(self.names)
-        return [f"Tree of {self._basis}; {self.settings['linkage']} linkage", sketch or NO_SKETCH]
-
 
 def agree(trees: Sequence[Tree], strength: float) -> tuple[Tree, dict[int, float]]:
     """The splits found in more than half the trees and at least ``strength``, and their shares.
@@ -221,7 +194,8 @@ class Consensus(Clustering):
     support: dict[int, float]
     """For each fork but the root: the share of the trees that part its texts from the rest."""
 
-    figure: ClassVar = "consensus"
+    view: ClassVar = "clustering:consensus"
+    figure: ClassVar = "trees"
     formats: ClassVar = NEWICK_FORMATS
 
     @property
@@ -234,10 +208,6 @@ class Consensus(Clustering):
         """With the support, from 0 to 1, as the forks' labels."""
         labels = {node: f"{share:.12g}" for node, share in self.support.items()}
         return self.tree.newick(self.names, lambda node: labels.get(node, ""))
-
-    def percent(self, node: int) -> int:
-        """The support as shown: 100 only if every tree agrees."""
-        return 100 if self.support[node] == 1 else min(round(100 * self.support[node]), 99)
 
     def _branches(self) -> list[tuple[list[str], float]]:
         names = self.names
@@ -253,15 +223,3 @@ class Consensus(Clustering):
     def _tables(self) -> list[Table]:
         rows = [(share, len(texts), "; ".join(texts)) for texts, share in self._branches()]
         return [Table("Branches", ("support", "size", "texts"), rows)]
-
-    def _screen(self) -> list[str | Table]:
-        marks = {node: f"{self.percent(node)}-" for node, it in self.support.items() if it < 1}
-        sketch = len(self.entries) <= ROWS_ON_SCREEN and self.tree.sketch(
-            self.names, lambda node: marks.get(node, "")
-        )
-        trees = f"{len(self.settings['sizes'])} {self.settings['linkage']} trees"
-        note = "A number is the percentage of trees with that branch; the others are in all trees."
-        return [
-            f"Consensus of {trees} of {self._basis}",
-            *([sketch, note] if sketch else [NO_SKETCH]),
-        ]

@@ -2,10 +2,9 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
-from math import isnan
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -15,8 +14,9 @@ from pocherk.core.arrays import Floats, Ints
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import ParameterError, PocherkError, listed
 from pocherk.core.memory import require_memory
+from pocherk.core.message import Message
 from pocherk.core.parallel import track
-from pocherk.core.result import Cell, Result, Table, legible
+from pocherk.core.result import Cell, Result, Table
 from pocherk.core.settings import recorded
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
@@ -32,10 +32,6 @@ from pocherk.measures.profiles import (
     russian_tag_counts,
 )
 
-_SIDES_IN_FULL, _WORDS_IN_A_CELL, _LENGTHS_ON_SCREEN = 5, 5, 12
-_UNEQUAL = 1.1
-
-Rows = list[tuple[Cell, ...]]
 MOST_SIDES = 300
 
 
@@ -67,10 +63,11 @@ class Comparison(Result):
     """Each side's share of words of each length."""
     function_words: dict[str, dict[str, float]]
     """For the sides that have parts of speech."""
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
     settings: dict[str, Any]
     top: int
 
+    view: ClassVar = "contrast:comparison"
     figure: ClassVar = "comparison"
 
     def pair(self, a: str, b: str) -> Pair:
@@ -94,7 +91,7 @@ class Comparison(Result):
                 pair._asdict() | {"words": [term._asdict() for term in pair.words]}
                 for pair in self.pairs
             ],
-            "notes": list(self.notes),
+            "notes": list(map(str, self.notes)),
             "settings": self.settings,
         }
 
@@ -102,95 +99,15 @@ class Comparison(Result):
         terms = ((pair.a, pair.b, *term) for pair in self.pairs for term in pair.words)
         lengths = range(1, max(map(max, self.curves.values())) + 1)
         curves = ((n, *(curve.get(n, 0.0) for curve in self.curves.values())) for n in lengths)
-        profiles: Rows = [(name, *it.values()) for name, it in self.function_words.items()]
+        profiles: list[tuple[Cell, ...]] = [
+            (name, *it.values()) for name, it in self.function_words.items()
+        ]
         return [
             Table("Pairs", Pair._fields[:-1], (pair[:-1] for pair in self.pairs)),
             Table("Words in chi-square", ("a", "b", *Term._fields), terms),
             Table("Mendenhall curves", ("length", *self.curves), curves),
             *([Table("Function words", ("side", *FUNCTION_UD_POS), profiles)] if profiles else []),
         ]
-
-    def screen(self) -> list[str | Table]:
-        sizes = [
-            (side.name, len(side.texts), side.size, self._mean_length(side.name))
-            for side in self.sides
-        ]
-        columns = ("side", "texts", self.settings["unit"], "mean word length")
-        profiles: Rows = [
-            (name, *_per_cent(it.values())) for name, it in self.function_words.items()
-        ]
-        title = "Function words, % of all words"
-        return [
-            Table("", columns, sizes, digits=2),
-            *(self._one_pair() if len(self.pairs) == 1 else self._many_pairs()),
-            *([self._lengths()] if len(self.sides) <= _SIDES_IN_FULL else []),
-            *([Table(title, ("side", *FUNCTION_UD_POS), profiles, digits=1)] if profiles else []),
-            *self.notes,
-        ]
-
-    def _mean_length(self, name: str) -> float:
-        return sum(length * share for length, share in self.curves[name].items())
-
-    def _one_pair(self) -> Iterator[str | Table]:
-        pair, (small, large) = self.pairs[0], sorted(side.size for side in self.sides)
-        ratio = large / small
-        unequal = f", and one side has {ratio:,.1f} times as much" if ratio > _UNEQUAL else ""
-        yield (
-            f"Chi-square: {pair.chi_square:,.1f} over {pair.features:,} {self.settings['unit']}. "
-            f"It grows with the amount of text{unequal}: set it only against pairs of the same "
-            f"sizes.\nMendenhall distance: {pair.mendenhall_distance:.3f}, on a scale from 0 to 1."
-        )
-        rows = [
-            (legible(it.word), *it[1:], 100 * it.chi_square / (pair.chi_square or 1))
-            for it in pair.words[: self.top]
-        ]
-        title = "Largest parts of chi-square, with each side's uses per 1,000"
-        yield Table(title, ("word", pair.a, pair.b, "chi-square", "% of it"), rows, digits=2)
-
-    def _many_pairs(self) -> Iterator[str | Table]:
-        ordered = sorted(
-            self.pairs, key=lambda it: (isnan(it.chi_square_equal), it.chi_square_equal)
-        )
-        shown = [(pair.a, pair.b, pair) for pair in ordered]
-        title, heads = "Pairs, nearest first", ("a", "b")
-        if len(self.sides) > _SIDES_IN_FULL:
-            nearest: dict[str, tuple[str, str, Pair]] = {}
-            for a, b, pair in shown:
-                nearest.setdefault(a, (a, b, pair))
-                nearest.setdefault(b, (b, a, pair))
-            shown = [nearest[side.name] for side in self.sides]
-            title, heads = "Each side's nearest; -o saves every pair", ("side", "nearest")
-        rows = [
-            (
-                *(a, b, _whole(pair.chi_square_equal), _whole(pair.chi_square)),
-                pair.mendenhall_distance,
-                ", ".join(legible(term.word) for term in pair.words[:_WORDS_IN_A_CELL]),
-            )
-            for a, b, pair in shown
-        ]
-        yield Table(title, (*heads, "equal size", "chi-square", "Mendenhall", "most from"), rows)
-        yield (
-            "Chi-square grows with the amount of text, so compare pairs by 'equal size': "
-            f"chi-square on {self.settings['equal_size']:,} {self.settings['unit']} drawn from "
-            "each side."
-        )
-
-    def _lengths(self) -> Table:
-        last = _LENGTHS_ON_SCREEN
-        rows: Rows = []
-        for name, curve in self.curves.items():
-            longer = sum(share for length, share in curve.items() if length >= last)
-            rows.append((name, *_per_cent([*(curve.get(n, 0) for n in range(1, last)), longer])))
-        columns = ("side", *map(str, range(1, last)), f"{last}+")
-        return Table("Word lengths, % of all words", columns, rows, digits=1)
-
-
-def _per_cent(shares: Iterable[float]) -> list[float]:
-    return [100.0 * share for share in shares]
-
-
-def _whole(value: float) -> Cell:
-    return None if isnan(value) else round(value)
 
 
 def compare_sides(sides: Sides, selection: Selection, seed: int, top: int) -> Comparison:
@@ -208,7 +125,7 @@ def compare_sides(sides: Sides, selection: Selection, seed: int, top: int) -> Co
     size = min(whole.sizes)
     equal = _Counts(list(_samples(sides, rows, size, seed)), allowed, vocabulary, selection)
     pairs = []
-    for a, b in track(list(combinations(range(len(groups)), 2)), "Comparing"):
+    for a, b in track(list(combinations(range(len(groups)), 2)), Message("compare.comparing")):
         units, terms = whole.terms(a, b)
         largest = whole.largest(a, b, units, terms, top if len(groups) > 2 else None)
         values = float(terms.sum()), float(equal.terms(a, b)[1].sum()), len(units)
@@ -269,20 +186,17 @@ def _samples(sides: Sides, rows: list[Ints], size: int, seed: int) -> Iterator[I
         yield np.bincount(texts.ids[places], minlength=len(texts.vocabulary))
 
 
-def _function_words(sides: Sides) -> tuple[dict[str, dict[str, float]], tuple[str, ...]]:
+def _function_words(sides: Sides) -> tuple[dict[str, dict[str, float]], tuple[Message, ...]]:
     profiles, lacking = {}, []
-    for group in track(sides.groups, "Tagging function words"):
+    for group in track(sides.groups, Message("compare.tagging")):
         try:
             profiles[group.name] = function_word_shares(group.texts)
         except PocherkError:
             lacking.append(group.name)
     if not lacking:
         return profiles, ()
-    whose = f" for {listed(lacking, 4)}" if profiles else ""
-    return profiles, (
-        f"No function-word profile{whose}: parts of speech are found for Russian only. For another "
-        "language, give tagged CoNLL-U files.",
-    )
+    key = "compare.no_profile_for" if profiles else "compare.no_profile"
+    return profiles, (Message(key, sides=lacking),)
 
 
 def function_word_shares(texts: Corpus) -> dict[str, float]:

@@ -11,6 +11,7 @@ from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of, span_positi
 from pocherk.core.corpus import Corpus, RunningText
 from pocherk.core.kernel import Kernel
 from pocherk.core.memory import require_memory
+from pocherk.core.message import Message
 from pocherk.core.parallel import track
 from pocherk.core.stream import Stream
 from pocherk.features.units import words_of
@@ -286,7 +287,7 @@ def _largest(works: Spread, shares: Floats, units: Ints, dealt: Flags) -> Floats
     place[units] = np.arange(len(units))
     places = place[works.units]
     largest, step = np.zeros(len(dealt)), max(_CELLS // max(count, _WORDS_AT_ONCE), 1)
-    for start in track(range(0, len(units), _WORDS_AT_ONCE), "Permuting works"):
+    for start in track(range(0, len(units), _WORDS_AT_ONCE), Message("zeta.permuting")):
         chunk = units[start : start + _WORDS_AT_ONCE]
         open_rows = np.flatnonzero(largest < totals[chunk[0]] / few)
         if not len(open_rows):

@@ -1,7 +1,6 @@
 """Zeta between two sides: the ranked words, and segments placed by them (Craig and Kinney 2009)."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cache, cached_property
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -23,8 +22,9 @@ from pocherk.analyses.contrast.markers import (
 from pocherk.analyses.contrast.sides import Group, Sides
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.corpus import Corpus
-from pocherk.core.errors import PocherkError, counted, listed, require_choice, require_count, warn
-from pocherk.core.result import Cell, Result, Table, legible
+from pocherk.core.errors import PocherkError, require_choice, require_count, warn
+from pocherk.core.message import Message
+from pocherk.core.result import Result, Table
 from pocherk.core.settings import recorded
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
@@ -38,11 +38,6 @@ _MOST_FOLDS = 10
 
 HeldOut = Literal["works", "passages", "nothing"]
 Chooser = Callable[[Presence, Presence], tuple[Ints, Ints]]
-_FEW_SEGMENTS = 10
-_HELD_OUT = {
-    "works": "Placed by markers chosen without their own work",
-    "passages": "Placed by markers chosen on the rest of their own work, which flatters them",
-}
 
 
 class Marker(NamedTuple):
@@ -104,6 +99,10 @@ class Placing:
     """How many each side has, when chosen on all the known texts."""
     held_out: HeldOut
     """What the markers that place a known segment were chosen without, on the worse side."""
+
+    @property
+    def tells_apart(self) -> bool:
+        return any(segment.nearer is not None for segment in self.segments)
 
     def tally(self, side: int) -> tuple[int, int]:
         """How many of a side's segments are nearer their own side, and how many it has."""
@@ -184,11 +183,12 @@ class Contrast(Result):
     columns: WordColumns
     significance: Significance
     placing: Placing
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
     settings: dict[str, Any]
     top: int
     """How many words of each end the screen and the figure of words show."""
 
+    view: ClassVar = "contrast:zeta"
     figure: ClassVar = "zeta"
 
     @property
@@ -227,21 +227,12 @@ class Contrast(Result):
                 "markers": list(self.placing.markers),
                 "segments": [dict(zip(table.columns, row, strict=True)) for row in table.rows],
             },
-            "notes": list(self.notes),
+            "notes": list(map(str, self.notes)),
             "settings": self.settings,
         }
 
     def tables(self) -> list[Table]:
         return [Table(" against ".join(self.names), Marker._fields, self.words), self._segments()]
-
-    def screen(self) -> list[str | Table]:
-        ends = zip(self.names, (self.preferred(self.top), self.avoided(self.top)), strict=True)
-        return [
-            "\n".join(self._heading()),
-            *(self._end(name, markers) for name, markers in ends),
-            self._on_significance(),
-            *self._on_placing(),
-        ]
 
     @property
     def _lean(self) -> Floats:
@@ -255,83 +246,6 @@ class Contrast(Result):
             for it in self.placing.segments
         )
         return Table("Segments", columns, rows)
-
-    def _heading(self) -> Iterator[str]:
-        variant, unit = ZETA_VARIANTS[self.settings["variant"]], self.settings["unit"]
-        size = f"{self.settings['segment_size']:,} {unit}"
-        yield f"{variant.title}, from the share of segments that hold a word. Segment size: {size}."
-        for side in self.sides:
-            sizes = f"{counted(side.works, 'work')}, {counted(side.segments, 'segment')}"
-            yield f"{side.group.name}: {sizes}, {side.group.size:,} {unit}."
-        if variant.needs_both:
-            yield "Words that one side never uses are left out: they would all score 1 or -1."
-        if min(side.segments for side in self.sides) < _FEW_SEGMENTS:
-            yield "With so few segments many words tie by chance: try a smaller --segment-size."
-        yield from self.notes
-
-    def _end(self, name: str, markers: list[Marker]) -> str | Table:
-        if not markers:
-            return f"{name} prefers no word."
-        score = ZETA_VARIANTS[self.settings["variant"]].column
-        is_tested = self.significance.has_enough_works
-        rows: list[tuple[Cell, ...]] = [
-            (
-                *(legible(it.word), it.dp_target, it.dp_comparison, getattr(it, score)),
-                *([_p_text(it.p)] if is_tested else []),
-                _flags(it),
-            )
-            for it in markers
-        ]
-        columns = ("word", *self.names, score, *(["p"] if is_tested else []), "note")
-        shown = len(columns) - (not any(row[-1] for row in rows))
-        return Table(f"Preferred by {name}", columns[:shown], [row[:shown] for row in rows])
-
-    def _on_significance(self) -> str:
-        test = self.significance
-        if not test.has_enough_works:
-            return (
-                f"Too few works for any word to be significant: with {self.sides[0].works} against "
-                f"{self.sides[1].works}, p cannot fall below {test.least_p:.2g}. It takes 3 works "
-                "against 4, or 2 against 5. These words may mark the books, not their authors."
-            )
-        found = [legible(marker.word) for marker in self.significant()]
-        words = f"{counted(len(found), 'word')} ({listed(found, 10)})" if found else "no word"
-        how = f"all {test.permutations:,}" if test.exact else f"{test.permutations:,} random"
-        return (
-            f"Significant (*) at {LEVEL:g}: {words}. "
-            f"The p comes from {how} permutations of whole works, each counting once, and is "
-            "corrected for the number of words."
-        )
-
-    def _on_placing(self) -> Iterator[str | Table]:
-        if self.placing.held_out == "nothing":
-            yield "A side of one segment cannot test its markers. Choose a smaller segment size."
-        elif all(segment.nearer is None for segment in self.placing.segments):
-            yield "These markers do not tell the sides apart in text that they were not chosen on."
-        else:
-            tallies = zip(self.names, map(self.placing.tally, (0, 1)), strict=True)
-            a, b = (f"{right:,} of {of:,} segments of {name}" for name, (right, of) in tallies)
-            yield f"{_HELD_OUT[self.placing.held_out]}, {a} and {b} fall on their own side."
-        votes: defaultdict[str, Counter[int | None]] = defaultdict(Counter)
-        for segment in self.placing.segments:
-            if segment.side == QUESTIONED:
-                votes[segment.text][segment.nearer] += 1
-        if votes:
-            rows: list[list[Cell]] = [
-                [text, it.total(), it[0], it[1]] for text, it in votes.items()
-            ]
-            nearer = (f"nearer {name}" for name in self.names)
-            yield Table("Questioned texts", ("text", "segments", *nearer), rows)
-            yield "A text of neither side is still nearer one. `pocherk attribute` tests that."
-
-
-def _p_text(p: float) -> str:
-    return ("<0.001" if p < 0.001 else f"{p:.3f}") + (" *" if p <= LEVEL else "")
-
-
-def _flags(marker: Marker) -> str:
-    name = ["name"] if marker.likely_name else []
-    return ", ".join(name + ([f"mostly in {marker.one_work}"] if marker.one_work else []))
 
 
 @dataclass(frozen=True)
@@ -429,20 +343,15 @@ class _Side:
         return cls(total, names.likely(sole >= 0), np.append(titles, [None])[sole])
 
 
-def _segment_size(texts: Stream, first: Flags, asked: int | None) -> tuple[int, tuple[str, ...]]:
+def _segment_size(
+    texts: Stream, first: Flags, asked: int | None
+) -> tuple[int, tuple[Message, ...]]:
     size = asked or fair_size(texts, first)
     if are_uneven(lengths := mean_lengths(texts, first, size)):
-        warn(
-            f"Segments average {lengths[0]:,.0f} words on one side and {lengths[1]:,.0f} on the "
-            "other, and longer ones hold every word more often. Choose a smaller segment size, or "
-            "join short texts."
-        )
+        warn(Message("zeta.uneven", a=lengths[0], b=lengths[1]))
     if asked or size == SEGMENT_SIZES[0]:
         return size, ()
-    return size, (
-        f"Segments are of {size:,}, not the usual {SEGMENT_SIZES[0]:,}, so that both sides' are "
-        "of like length.",
-    )
+    return size, (Message("zeta.smaller_segments", size=size, usual=SEGMENT_SIZES[0]),)
 
 
 def _chooser(units: Ints, variant: ZetaVariant, most: int, vocabulary: Vocabulary) -> Chooser:
@@ -462,10 +371,7 @@ def _chooser(units: Ints, variant: ZetaVariant, most: int, vocabulary: Vocabular
 def _warn_if_short(questioned: Corpus, length: float) -> None:
     sizes = zip(questioned, questioned.units.lengths, strict=True)
     if short := [name for name, size in sizes if size < length / 2]:
-        warn(
-            f"Under half as long as a known segment, so placed less surely: {listed(short)}. "
-            "Choose a smaller segment size."
-        )
+        warn(Message("zeta.short_questioned", texts=short))
 
 
 class AuthorWord(NamedTuple):

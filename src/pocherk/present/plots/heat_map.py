@@ -23,10 +23,8 @@ from pocherk.present.plots.style import (
     short_names,
     text_width,
 )
-from pocherk.present.plots.wording import number
-from pocherk.present.plots.wording import say as say_in
 from pocherk.present.views.settings import describe, distance_title
-from pocherk.present.wording import Wording, wording_in
+from pocherk.present.wording import Wording
 
 MOST_DRAWN = 2000
 _NAMED_BESIDE_GROUPS, _NAMED_ALONE, _LONGEST_NAME = 120, 400, 36
@@ -55,7 +53,6 @@ def draw(
     names: bool | None = None,
 ) -> None:
     """``order`` is 'colour' (then name), 'tree' (as in a ward.D dendrogram) or 'given'."""
-    language = say.language
     require_choice("order", order, ("colour", "tree", "given"))
     entries, split = (*result.rows, *result.columns), len(result.rows)
     labels, palette = coloured(entries, colour_by)
@@ -82,21 +79,16 @@ def draw(
             text.set_color(palette.ink(label))
     tall = min(110 / height, 1)
     bar = ax.inset_axes((1 + 8 / width, 1 - tall, 8 / width, tall))
-    ax.figure.colorbar(image, bar, label=distance_title(result.settings, wording_in(language)))
+    ax.figure.colorbar(image, bar, label=distance_title(result.settings, say))
     if has_legend:
         title = None if colour_by == "author" else colour_by
-        palette.legend(
-            ax, wording_in(language), title, _KEY_ROWS, bbox_to_anchor=(1 + _BAR / width, 1)
-        )
-    darker = say_in(
-        language, "Darker cells are nearer texts", "Чем темнее клетка, тем ближе тексты"
-    )
-    caption(ax, describe(result.settings, wording_in(language), darker))
+        palette.legend(ax, say, title, _KEY_ROWS, bbox_to_anchor=(1 + _BAR / width, 1))
+    caption(ax, describe(result.settings, say, say("distances.darker")))
     width, height = settle(ax)
     if palette.looks:
         _mark_sides(ax, [rows.labels, columns.labels], palette)
     if width / len(columns.labels) >= _CELL_WITH_NUMBER and height / len(rows.labels) >= 10:
-        _write_numbers(ax, values, language)
+        _write_numbers(ax, values, say)
 
 
 def _side(
@@ -181,11 +173,11 @@ def _mark_sides(ax: Axes, sides: list[list[str | None]], palette: Palette) -> No
         palette.scatter(ax, places, labels, size, transform=beside, **options)
 
 
-def _write_numbers(ax: Axes, values: Floats, language: str) -> None:
+def _write_numbers(ax: Axes, values: Floats, say: Wording) -> None:
     low, high = np.nanmin(values), np.nanmax(values)
     digits = int(np.clip(2 - np.floor(np.log10(high or 1) + 0.5), 0, 3))
     for (row, column), value in np.ndenumerate(values):
         if not np.isnan(value):
             ink = "white" if value < low + 0.42 * (high - low) else "black"
-            text = number(value, language, digits)
+            text = say.number(value, digits)
             ax.text(column, row, text, size=6, color=ink, ha="center", va="center_baseline")

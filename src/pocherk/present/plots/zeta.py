@@ -1,11 +1,13 @@
 """Zeta: segments by their share of each side's markers, or the markers themselves."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from pocherk.analyses.contrast.markers import LEVEL
 from pocherk.analyses.contrast.zeta import QUESTIONED, Contrast
@@ -14,39 +16,20 @@ from pocherk.core.result import legible
 from pocherk.measures.zeta import ZETA_VARIANTS
 from pocherk.present.plots import frame
 from pocherk.present.plots.labels import label_points
-from pocherk.present.plots.opposed_bars import opposed_bars, tick_text
-from pocherk.present.plots.style import COLOURS, FAINT, INK, short_names
-from pocherk.present.plots.wording import number
-from pocherk.present.plots.wording import say as say_in
-from pocherk.present.views.settings import describe
-from pocherk.present.wording import Wording, wording_in
+from pocherk.present.plots.style import COLOURS, FAINT, INK, SMALL_SIZE, short_names
+from pocherk.present.views.contrast import is_starred, variant_name
+from pocherk.present.views.settings import describe, unit_name
+from pocherk.present.wording import Wording
 
-_IN_RUSSIAN = {"craig": "Зета Крейга", "log": "Логарифмическая зета", "eder": "Зета Эдера"}
-_HELD_OUT = {
-    "works": (
-        "Each known segment is placed by markers chosen without its work",
-        "Каждый известный отрывок размещён по маркерам, выбранным без его произведения",
-    ),
-    "passages": (
-        "A side with one work is placed by markers chosen on the rest of it, which flatters it",
-        "Сторона из одного произведения размещена по маркерам из остальных его частей, что "
-        "завышает различие",
-    ),
-    "nothing": (
-        "A side of one segment is placed by markers chosen on itself, so the gap proves nothing",
-        "Сторона из одного отрывка размещена по своим же маркерам: разрыв ничего не доказывает",
-    ),
-}
 _LONGEST_NAME, _MOST_LABELS = 28, 60
 
 
 def draw(result: Contrast, ax: Axes, say: Wording, *, kind: str = "segments") -> None:
-    language = say.language
     require_choice("kind", kind, ("segments", "words"))
-    (_segments if kind == "segments" else _words)(result, ax, language)
+    (_segments if kind == "segments" else _words)(result, ax, say)
 
 
-def _segments(result: Contrast, ax: Axes, language: str) -> None:
+def _segments(result: Contrast, ax: Axes, say: Wording) -> None:
     placing, names = result.placing, short_names(result.names, _LONGEST_NAME)
     frame.fit(ax, height=4.8)
     xy = 100 * np.array([(it.share_a, it.share_b) for it in placing.segments])
@@ -67,35 +50,24 @@ def _segments(result: Contrast, ax: Axes, language: str) -> None:
     points: list[Line2D] = []
     for side in shown:
         points += ax.plot(*xy[sides == side].T, linestyle="none", zorder=3, **looks[side])
-    is_divided = any(it.nearer is not None for it in placing.segments)
-    if is_divided:
+    if placing.tells_apart:
         ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
         middle, (dx, dy) = 100 * placing.centres.mean(axis=0), np.diff(placing.centres, axis=0)[0]
         ax.axline(middle, middle + np.array([-dy, dx]), color=FAINT, linestyle="--", linewidth=0.9)
-    title = say_in(
-        language, "Markers of {}, % of distinct words", "Маркеры: {}, % разных слов отрывка"
-    )
-    ax.set(xlabel=title.format(names[0]), ylabel=title.format(names[1]))
-    for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_formatter(lambda it, _: tick_text(it, language))
+    for axis, name in zip((ax.xaxis, ax.yaxis), names, strict=True):
+        axis.set_label_text(say("zeta.figure.axis", side=name))
+        axis.set_major_formatter(lambda it, _: tick_text(it, say))
     asked = short_names(list({it.text for it in placing.segments if it.side == QUESTIONED}))
-    last = asked[0] if len(asked) == 1 else say_in(language, "questioned", "спорные")
+    last = asked[0] if len(asked) == 1 else say("zeta.figure.questioned")
     key = [*names, last][: len(shown)]
     above: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0.2}
     ax.legend(points, key, ncols=3, handletextpad=0.1, **above)
-    a, b = (number(count, language) for count in placing.markers)
-    sentences = [
-        _method(result, language),
-        say_in(language, f"{a} and {b} markers, without names", f"Маркеров: {a} и {b}, без имён"),
-        say_in(language, *_HELD_OUT[placing.held_out]),
-        is_divided
-        * say_in(
-            language,
-            "The line is midway between the sides' means",
-            "Линия проходит посередине между средними сторон",
-        ),
-    ]
-    frame.caption(ax, describe(_settings(result), wording_in(language), *sentences))
+    _caption(
+        *(result, ax, say),
+        say("zeta.figure.markers", a=placing.markers[0], b=placing.markers[1]),
+        say(f"zeta.figure.held_out.{placing.held_out}"),
+        say("zeta.figure.line") if placing.tells_apart else "",
+    )
     _name_questioned(result, ax, xy)
 
 
@@ -114,45 +86,68 @@ def _name_questioned(result: Contrast, ax: Axes, xy: np.ndarray) -> None:
     label_points(ax, centres, list(rows), avoid=xy)
 
 
-def _words(result: Contrast, ax: Axes, language: str) -> None:
+def _words(result: Contrast, ax: Axes, say: Wording) -> None:
     variant = result.settings["variant"]
     markers = [*result.preferred(result.top), *reversed(result.avoided(result.top))]
     frame.fit(ax, height=1.1 + 0.145 * len(markers))
-    is_tested = result.significance.has_enough_works
     opposed_bars(
         ax,
-        [legible(it.word) + " *" * (is_tested and it.p <= LEVEL) for it in markers],
+        [legible(it.word) + " *" * is_starred(result, it) for it in markers],
         [getattr(it, ZETA_VARIANTS[variant].column) for it in markers],
         result.names,
-        language,
+        say,
         hollow=[it.likely_name or it.one_work is not None for it in markers],
     )
-    ax.set_xlabel(say_in(language, ZETA_VARIANTS[variant].title, _IN_RUSSIAN[variant]))
-    tested = (
-        "* p ≤ 0.05 by permuting whole works, corrected for the number of words",
-        "* p ≤ 0,05 при перестановке целых произведений, с поправкой на число слов",
+    ax.set_xlabel(say.text(variant_name(result)))
+    test = "tested" if result.significance.has_enough_works else "untested"
+    _caption(result, ax, say, say(f"zeta.figure.{test}", level=LEVEL), say("zeta.figure.hollow"))
+
+
+def _caption(result: Contrast, ax: Axes, say: Wording, *sentences: str) -> None:
+    settings = result.settings | {"features": result.settings["n_mfw"]}
+    size, units = settings["segment_size"], unit_name(settings["unit"])
+    method = say("zeta.figure.method", variant=variant_name(result), size=size, units=units)
+    frame.caption(ax, describe(settings, say, method, *sentences))
+
+
+def opposed_bars(
+    ax: Axes,
+    words: Sequence[str],
+    values: Sequence[float],
+    sides: Sequence[str],
+    say: Wording,
+    hollow: Sequence[bool] = (),
+    colours: Sequence[str] = COLOURS[:2],
+) -> None:
+    """Bars that run right for the first side and left for the other, each word at its foot."""
+    for row, (word, value) in enumerate(zip(short_names(words, 32), values, strict=True)):
+        colour = colours[value < 0]
+        fill = "white" if hollow and hollow[row] else colour
+        ax.barh(row, value, 0.7, color=fill, edgecolor=colour, linewidth=0.7)
+        ax.annotate(
+            word,
+            (0, row),
+            (4 if value < 0 else -4, 0),
+            textcoords="offset points",
+            ha="left" if value < 0 else "right",
+            va="center_baseline",
+            size=SMALL_SIZE,
+        )
+    reach = 1.04 * max(map(abs, values), default=0) or 1
+    ax.axvline(0, color=INK, linewidth=0.6)
+    ax.set(xlim=(-reach, reach), ylim=(max(len(words), 1) - 0.3, -0.7), yticks=[])
+    ax.spines["left"].set_visible(False)
+    ax.xaxis.set_major_formatter(lambda it, _: tick_text(it, say))
+    ax.legend(
+        [Patch(color=colour) for colour in colours[::-1]],
+        [say("zeta.figure.more_in", side=name) for name in short_names(sides, _LONGEST_NAME)[::-1]],
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        borderaxespad=0,
+        ncols=2,
     )
-    untested = "Too few works to test significance", "Для оценки значимости мало произведений"
-    sentences = [
-        _method(result, language),
-        say_in(language, *(tested if is_tested else untested)),
-        say_in(
-            language,
-            "A hollow bar is a likely name, or a word from one work",
-            "Пустой столбец: вероятное имя или слово из одного произведения",
-        ),
-    ]
-    frame.caption(ax, describe(_settings(result), wording_in(language), *sentences))
 
 
-def _method(result: Contrast, language: str) -> str:
-    variant, size = result.settings["variant"], number(result.settings["segment_size"], language)
-    return say_in(
-        language,
-        f"{ZETA_VARIANTS[variant].title}, segment size {size} {result.settings['unit']}",
-        f"{_IN_RUSSIAN[variant]}, размер отрывка: {size}",
-    )
-
-
-def _settings(result: Contrast) -> dict[str, object]:
-    return result.settings | {"features": result.settings["n_mfw"]}
+def tick_text(value: float, say: Wording) -> str:
+    """With no more decimals than it needs."""
+    return say.number(value, len(f"{value:.4f}".rstrip("0").split(".")[1])).replace("-", "\u2212")

@@ -1,4 +1,4 @@
-"""A tree with its root on the left and a text on each row."""
+"""A dendrogram or a consensus tree, with its root on the left and a text on each row."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,26 +6,78 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 
-from pocherk.analyses.clustering.trees import Tree
+from pocherk.analyses.clustering.trees import MAJORITY, Consensus, Dendrogram, Tree
 from pocherk.core.arrays import Floats
-from pocherk.present.plots.clustered import Shown
+from pocherk.core.errors import PocherkError
+from pocherk.core.message import Message
 from pocherk.present.plots.frame import PAGE_WIDTH, POINTS, fit, settle, size_of, when_reshaped
+from pocherk.present.plots.maps import Shown
 from pocherk.present.plots.style import INK, TEXT_SIZE, names_tell, text_width
+from pocherk.present.views.clustering import support_percentages
+from pocherk.present.wording import Wording
 
-MOST_NAMED = 1000
+_MOST_NAMED = 1000
 _BEFORE_NAME = 10
 _LINE_SPACING = 1.22
+_LEVEL_WIDTH = 17
 
 
-def make_room(ax: Axes, shown: Shown, tree_width: float = 200) -> None:
+def draw(
+    result: Dendrogram | Consensus, ax: Axes, say: Wording, *, colour_by: str | None = "author"
+) -> None:
+    shown = Shown.of(result, colour_by, say)
+    if isinstance(result, Dendrogram):
+        _dendrogram(result, ax, shown)
+    else:
+        _consensus(result, ax, shown)
+
+
+def _dendrogram(result: Dendrogram, ax: Axes, shown: Shown) -> None:
+    count, linkage, top = len(result.entries), result.settings["linkage"], result.heights.max()
+    _make_room(ax, shown)
+    ticks = np.array(MaxNLocator(6, steps=(1, 2, 5, 10)).tick_values(0, top))
+    ax.set_xticks(ticks[(ticks >= 0) & (ticks <= top)])
+    ax.spines["bottom"].set_bounds(0, top)
+    ax.set_xlabel(shown.say("clustering.figure.height"), loc="left")
+    ax.set_xlim(1.02 * top, -top)
+    shown.caption(ax, Message("clustering.figure.dendrogram", texts=count, linkage=linkage))
+    _draw_branches(ax, result.tree, result.heights.tolist(), shown)
+
+
+def _consensus(result: Consensus, ax: Axes, shown: Shown) -> None:
+    tree, settings = result.tree, result.settings
+    if tree.leaves > _MOST_NAMED:
+        raise PocherkError(
+            f"A consensus of {tree.leaves:,} texts leaves no room for its support values; the "
+            f"limit is {_MOST_NAMED:,}. Save it as .nwk and open it in a tree viewer."
+        )
+    levels = [0] * tree.leaves
+    for branches in tree.forks:
+        levels.append(1 + max(levels[branch] for branch in branches))
+    _make_room(ax, shown, _LEVEL_WIDTH * (levels[-1] + 1))
+    ax.set_xticks([])
+    ax.spines["bottom"].set_visible(False)
+    rule = "majority" if settings["strength"] == MAJORITY else "at_least"
+    least = Message(f"clustering.figure.{rule}", share=settings["strength"])
+    trees = {"trees": len(settings["sizes"]), "linkage": settings["linkage"]}
+    shown.caption(ax, Message("clustering.figure.consensus", least=least, **trees))
+    places, size = _draw_branches(ax, tree, levels[tree.leaves :], shown)
+    above = offset_copy(ax.transData, ax.get_figure(root=True), x=-1.8, y=1.4, units="points")
+    for node, percentage in support_percentages(result).items():
+        x, y = places[node]
+        ax.text(x, y, str(percentage), size=0.88 * size, color=INK, ha="right", transform=above)
+
+
+def _make_room(ax: Axes, shown: Shown, tree_width: float = 200) -> None:
     """Up to about 90 texts fit on a page; beyond that the figure grows. Widths are in points."""
     count = len(shown.names)
     pitch = float(np.interp(count, (12, 50, 90), (15, 10.5, 7.4)))
-    height = 0.6 + count * pitch / POINTS if count <= MOST_NAMED else 10
+    height = 0.6 + count * pitch / POINTS if count <= _MOST_NAMED else 10
     width = tree_width + _names_width(shown, min(pitch / _LINE_SPACING, TEXT_SIZE))
-    if count > MOST_NAMED or not names_tell(shown.names, shown.labels):
+    if count > _MOST_NAMED or not names_tell(shown.names, shown.labels):
         rows = max(int(height * POINTS / 10.5) - 3, 4)
         shown.legend(ax, rows=rows)
         width += shown.palette.legend_width(rows)
@@ -34,7 +86,7 @@ def make_room(ax: Axes, shown: Shown, tree_width: float = 200) -> None:
     ax.spines[["left", "top", "right"]].set_visible(False)
 
 
-def draw_branches(
+def _draw_branches(
     ax: Axes, tree: Tree, heights: Sequence[float], shown: Shown
 ) -> tuple[Floats, float]:
     """Call it last. ``heights`` are the forks'. Gives each node's place, and the size of type."""
@@ -80,12 +132,12 @@ def _name_leaves(ax: Axes, places: Floats, shown: Shown, size: float) -> None:
     )
     if shown.palette.looks:
         shown.palette.scatter(ax, places, shown.labels, max(0.6 * size, 1.5), transform=at_marker)
-    if len(places) <= MOST_NAMED:
+    if len(places) <= _MOST_NAMED:
         options: dict[str, Any] = {"va": "center_baseline", "in_layout": False, "size": size}
         for (x, y), name, ink in zip(places, shown.names, shown.inks, strict=True):
             ax.text(x, y, name, color=ink, transform=at_name, **options)
 
 
 def _names_width(shown: Shown, size: float) -> float:
-    named = shown.names if len(shown.names) <= MOST_NAMED else [""]
+    named = shown.names if len(shown.names) <= _MOST_NAMED else [""]
     return _BEFORE_NAME + 2 + max(text_width(name, size) for name in named)
