@@ -48,7 +48,7 @@ def draw(result: Attribution, ax: Axes, say: Wording, *, text: str | None = None
     )
     left, right = room_for(names), room_for(outcomes) * 1.08
     width = max(PAGE_WIDTH, left + right + _LEAST_PLOT)
-    columns = max(int((width - left) / (room_for(key.names()) + 0.15)), 1)
+    columns = max(int((width - left) / (room_for(key.names(say)) + 0.15)), 1)
     top, height = 0.2 + 0.15 * -(-len(key.key) // columns), _ROW * len(names)
     caption = describe_model(result.settings, language, explanation, cut)
     sheet = Sheet.of(ax, top + height + 0.5, caption, width)
@@ -69,4 +69,4 @@ def draw(result: Attribution, ax: Axes, say: Wording, *, text: str | None = None
     label_rows(panel, names)
     panel.grid(axis="y", color="#EEEEEE", lw=0.6)
     label_scores(panel, result.settings, language)
-    key.legend(panel, language, loc="lower left", bbox_to_anchor=(0, 1.0), ncols=columns)
+    key.legend(panel, say, loc="lower left", bbox_to_anchor=(0, 1.0), ncols=columns)
