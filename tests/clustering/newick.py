@@ -5,7 +5,7 @@ import re
 TOKEN = re.compile(r"'(?:[^']|'')*'|[(),;]|:[^(),;]+|[^(),;:']+")
 
 
-def read(text):
+def read(text, underscore=" "):
     """Each fork's texts with its label, and each text's distance from the root."""
     open_forks, forks, depths, last = [[]], {}, {}, []
     previous = ""
@@ -22,7 +22,9 @@ def read(text):
             forks[frozenset(last)] = float(token)
         elif token not in ",;":
             last = [
-                token[1:-1].replace("''", "'") if token.startswith("'") else token.replace("_", " ")
+                token[1:-1].replace("''", "'")
+                if token.startswith("'")
+                else token.replace("_", underscore)
             ]
             open_forks[-1] += last
             depths[last[0]] = 0.0

@@ -45,7 +45,8 @@ def test_edges(case):
 
 def test_consensus(case):
     folder, names, corpus = case
-    theirs = newick.read((folder / "consensus_delta_100-1000mfw.nwk").read_text())[0]
+    # stylo leaves the underscores of its names unquoted.
+    theirs = newick.read((folder / "consensus_delta_100-1000mfw.nwk").read_text(), "_")[0]
     result = pocherk.cluster(corpus, "consensus")
     assert newick.unrooted(result.splits, names) == newick.unrooted(theirs, names)
     assert newick.unrooted(newick.read(result.newick)[0], names) == newick.unrooted(theirs, names)
