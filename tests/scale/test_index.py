@@ -3,10 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 import pocherk
 from pocherk import PocherkError
+from pocherk.storage import container
 
 VERSION_1 = Path(__file__).with_name("version-1.pocherk")
 STORED = {"Первый_Кот": "Кошки ели, ещё ели.", "Второй_Лес": "Онъ былъ въ лѣсу, гдѣ снѣгъ."}
@@ -92,3 +94,30 @@ def test_a_failed_write_leaves_the_previous_file(tmp_path, examples, trouble, me
     )
     assert run.returncode and message in run.stderr and "Traceback" not in run.stderr
     assert path.read_bytes() == VERSION_1.read_bytes()
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    """As there, a file cannot be replaced while this process has it mapped."""
+    if sys.platform != "linux":
+        pytest.skip("lists the mapped files as Linux does")
+    replace = Path.replace
+
+    def unless_mapped(draft, target):
+        if str(target) in {it.path for it in psutil.Process().memory_maps()}:
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", unless_mapped)
+
+
+def test_on_windows_an_open_index_is_saved_over_unless_it_is_mapped(tmp_path, windows, monkeypatch):
+    pocherk.index(pocherk.load(STORED), path := tmp_path / "a.pocherk")
+    opened = pocherk.load(path)
+    pocherk.index(opened.by("Первый"), path)
+    monkeypatch.setattr(container, "MEMORY_BYTES", 0)
+    mapped = pocherk.load(path)
+    with pytest.raises(PocherkError, match=r"loaded from it.*another name"):
+        pocherk.index(opened, path)
+    assert list(mapped) == list(pocherk.load(path)) == ["Первый_Кот"]
+    assert list(tmp_path.iterdir()) == [path]

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 # Interpreted steps that take about as long as importing Numba, and as loading one more kernel.
-_STEPS_TO_LOAD_NUMBA = 1_200_000
+_STEPS_TO_LOAD_NUMBA = 3_000_000
 _STEPS_TO_LOAD_KERNEL = 30_000
 # From Numba's cache: no writable folder, a full disk, a file cut short.
 _CACHE_FAILURES = (RuntimeError, OSError, EOFError, UnpicklingError)
@@ -20,7 +20,8 @@ class Kernel:
 
     Pass what the loop reads by position and what it writes by keyword, and say how many
     ``steps`` its innermost body runs. The loop may only index its arrays and take their ``len``
-    or ``shape``, and must keep its integers within 63 bits, to mean the same in both modes.
+    or ``shape``, must use constants by their bare names, and must keep its integers within 63
+    bits, to mean the same in both modes.
     """
 
     _lock = threading.Lock()
@@ -58,12 +59,12 @@ class Kernel:
         if self._compiled is None:
             with Kernel._lock:
                 self._compiled = self._compiled or self._jit(cache=True)
-                Kernel._numba_loaded = True
         return self._compiled
 
     def _jit(self, cache: bool) -> Callable[..., Any]:
         import numba
 
+        Kernel._numba_loaded = True
         fastmath = {"reassoc", "contract", "nsz"} if self._reorder_sums else False
         jit = numba.njit(cache=cache, nogil=True, fastmath=fastmath, error_model="numpy")
         return jit(_named_for_its_constants(self._loop))
