@@ -86,7 +86,7 @@ def read_sources(sources: Sequence[Source], instructions: Instructions, schedule
     Kernel.expect(3 * sum(map(_size, sources)))
     batches = batched(sources, lambda source: _size(source) + _parsing(source), BATCH_BYTES)
     with closing(_read(batches, instructions, scheduler)) as read:
-        return _joined(track(read, "Reading", len(batches)), instructions)
+        return _joined(track(read, Message("working.reading"), len(batches)), instructions)
 
 
 def _size(source: Source) -> int:
