@@ -11,8 +11,8 @@ from lxml import html
 from report.reading import page_of, saved_table, section, words
 
 import pocherk
-from pocherk.present.html.methods import methods
-from pocherk.present.html.wording import Wording, catalogue
+from pocherk.present.html.methods import methods, references
+from pocherk.present.wording import Wording
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 
@@ -72,7 +72,7 @@ def test_what_is_cited_is_listed_and_nothing_else(example, variant, language):
     report = replace(example, settings=example.settings | (delta if variant else {}))
     found = methods(report, Wording(language))
     cited = set(re.findall(r"(?:\(|; )([A-Z][\w ,.]+ \d{4})(?=[;)])", found.paragraph))
-    assert found.references == [catalogue("references")[key] for key in sorted(cited)]
+    assert found.references == [references()[key] for key in sorted(cited)]
     assert ("Argamon 2008" in cited) == (variant == "quadratic")
 
 

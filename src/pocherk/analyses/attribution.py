@@ -3,46 +3,35 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import ceil, floor
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
 
 from pocherk.core.arrays import Floats
 from pocherk.core.corpus import Corpus
-from pocherk.core.errors import counted, listed
+from pocherk.core.errors import listed
+from pocherk.core.message import Note, presenter
 from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Result, Table
 from pocherk.core.stream import Stream
 from pocherk.engine.calibration import (
-    EXTRAPOLATION,
-    FEWEST_AUTHORS,
     Calibration,
     Reliability,
     strengths,
 )
-from pocherk.engine.decision import FEWEST_WORDS, INCOMPARABLE, Outcome, Policy, Reason, outcome_of
+from pocherk.engine.decision import INCOMPARABLE, Outcome, Policy, Reason, outcome_of
 from pocherk.engine.evidence import Clue, ClueFinder, Evidence
 from pocherk.engine.methods import Scorer
 from pocherk.engine.methods.classic import Classic
 from pocherk.engine.questions import Copy, Intake, Question
-from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS, Model
+from pocherk.engine.trials import Model
 from pocherk.features.style.counting import StyleCounter
 
-_TEXTS_IN_FULL, _SENTENCES, _CANDIDATES_SHOWN = 3, 20, 5
 _CLUE_COLUMNS = ("kind", "feature", "weight", "count", "rate", "first_rate", "second_rate")
-_OUTSIDER_POSSIBLE = ("weak-match", "few-candidates", "few-passages")
-# The probabilities were not measured on anything like such a text.
-_UNMEASURED = ("unlike-any", "untypical")
-_CLOSED_SET_HINT = (
-    "If the author is surely one of the candidates, say so with --closed-set (closed_set=True). "
-    "If not, known texts by more authors of the same time and genre will help to rule out others."
-)
-_KINDS = {"letters": " (letters)", "clause": " (clause)"}
-
-ONLY_WORK = (
-    "it shares its words with every known work of one candidate, so they cannot be held out. If "
-    "its author is in question, take it out of the known texts"
+# For any other reason, the probabilities were not measured on a text of this kind.
+_WITH_PROBABILITY = (
+    *("match", "closed-set", "close-call"),
+    *("weak-match", "few-candidates", "few-passages"),
 )
 
 
@@ -75,10 +64,30 @@ class Verdict:
     copy_of: Copy | None
 
     @property
+    def has_probability(self) -> bool:
+        """Whether the candidates' probabilities mean something. Only JSON holds them if not."""
+        return self.reason in _WITH_PROBABILITY and self.candidates[0].probability is not None
+
+    @property
+    def ranking(self) -> tuple[Candidate, ...]:
+        """The candidates as every table and figure gives them, less whatever means nothing."""
+        if self.reason in INCOMPARABLE:
+            return ()
+        if self.has_probability:
+            return self.candidates
+        return tuple(replace(it, probability=None) for it in self.candidates)
+
+    @property
+    def top_two(self) -> tuple[str | None, float | None, str | None]:
+        """The first of the ranking, its probability, and the second."""
+        if not (ranking := self.ranking):
+            return None, None, None
+        return ranking[0].author, ranking[0].probability, ranking[1].author
+
+    @property
     def sentence(self) -> str:
         """The verdict and the measurement behind it, in English."""
-
-        return sentence(self)
+        return str(presenter("views.attribution").sentence(self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -216,20 +225,25 @@ class Attribution(ByText[Verdict]):
 
     results: tuple[Verdict, ...]
     settings: Mapping[str, Any]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     """What in the known texts may mislead."""
 
+    view: ClassVar[str | None] = "attribution:view"
     figure: ClassVar[str | None] = "attribution"
 
     def to_dict(self) -> dict[str, Any]:
         results = [_as_data(verdict) for verdict in self.results]
-        return {"results": results, "notes": list(self.notes), "settings": dict(self.settings)}
+        return {
+            "results": results,
+            "notes": list(map(str, self.notes)),
+            "settings": dict(self.settings),
+        }
 
     def tables(self) -> list[Table]:
         candidates = (
             (verdict.text, rank, it.author, it.probability, it.score)
             for verdict in self.results
-            for rank, it in enumerate(verdict.candidates, 1)
+            for rank, it in enumerate(verdict.ranking, 1)
         )
         clues = (
             (verdict.text, evidence.first, evidence.second, *_clue_cells(clue))
@@ -239,28 +253,13 @@ class Attribution(ByText[Verdict]):
         )
         columns = ("text", "words", "verdict", "author", "first", "probability", "second")
         rows = (
-            (it.text, it.words, it.verdict, it.author, *_top_two(it), it.outsider_rate, it.sentence)
+            (it.text, it.words, it.verdict, it.author, *it.top_two, it.outsider_rate, it.sentence)
             for it in self.results
         )
         return [
             Table("Verdicts", (*columns, "outsider_rate", "sentence"), rows),
             Table("Candidates", ("text", "rank", "author", "probability", "score"), candidates),
             Table("Evidence", ("text", "first", "second", *_CLUE_COLUMNS, "quotation"), clues),
-        ]
-
-    def screen(self) -> list[str | Table]:
-        is_open = any(it.reason in _OUTSIDER_POSSIBLE for it in self.results)
-        hints = [_CLOSED_SET_HINT] if is_open else []
-        if len(self) <= _TEXTS_IN_FULL:
-            return [*(part for verdict in self.results for part in _in_full(verdict)), *hints]
-        columns = ("text", "words", "verdict", "first", "probability", "second", "note")
-        rows = [(it.text, it.words, it.verdict, *_top_two(it), _note(it)) for it in self.results]
-        sentences = [it.sentence for it in self.results] if len(self) <= _SENTENCES else []
-        return [
-            Table(f"Verdicts on {counted(len(self), 'text')}", columns, rows),
-            *sentences,
-            *hints,
-            "For the evidence, ask about one text, or save everything as .xlsx or .json.",
         ]
 
 
@@ -285,162 +284,10 @@ def _clue_data(clues: tuple[Clue, ...]) -> list[dict[str, Any]]:
     return [vars(it) | {"quotations": [dict(vars(q)) for q in it.quotations]} for it in clues]
 
 
-def _top_two(verdict: Verdict) -> tuple[Cell, ...]:
-    if verdict.reason in INCOMPARABLE:
-        return None, None, None
-    first, second = verdict.candidates[:2]
-    return first.author, None if verdict.reason in _UNMEASURED else first.probability, second.author
-
-
-def _note(verdict: Verdict) -> str:
-    notes = (
-        []
-        if verdict.reason in ("match", "no-match", "closed-set")
-        else [verdict.reason.replace("-", " ")]
-    )
-    return ", ".join(notes + ([f"known as {verdict.copy_of.text}"] if verdict.copy_of else []))
-
-
 def _clue_cells(clue: Clue) -> tuple[Cell, ...]:
-    return *(getattr(clue, column) for column in _CLUE_COLUMNS), _quoted(clue)
+    return *(getattr(clue, column) for column in _CLUE_COLUMNS), quoted(clue)
 
 
-def _quoted(clue: Clue) -> str:
+def quoted(clue: Clue) -> str:
+    """Its first quotation, with the feature in brackets."""
     return "".join(f"{it.before}[{it.match}]{it.after}" for it in clue.quotations[:1])
-
-
-def _in_full(verdict: Verdict) -> list[str | Table]:
-    parts: list[str | Table] = [verdict.sentence]
-    if verdict.reason in INCOMPARABLE:
-        return parts
-    shown = verdict.candidates[:_CANDIDATES_SHOWN]
-    if verdict.reason in _UNMEASURED or shown[0].probability is None:
-        parts.append(
-            Table("Candidates", ("author", "score"), [(it.author, it.score) for it in shown])
-        )
-    else:
-        rows = [(it.author, it.probability, it.score) for it in shown]
-        parts.append(
-            Table("Candidates, if it is one of them", ("author", "probability", "score"), rows)
-        )
-    if (evidence := verdict.evidence) and verdict.verdict != "none":
-        for author, clues in (
-            (evidence.first, evidence.favouring),
-            (evidence.second, evidence.against),
-        ):
-            parts += [_clue_table(author, clues, evidence)] if clues else []
-        parts.append(checks_sentence(evidence))
-    return parts
-
-
-def _clue_table(author: str, clues: tuple[Clue, ...], evidence: Evidence) -> Table:
-    rows = [
-        (it.feature + _KINDS.get(it.kind, ""), it.rate, it.first_rate, it.second_rate, _quoted(it))
-        for it in clues
-    ]
-    columns = ("feature", "text", evidence.first, evidence.second, "in the text")
-    return Table(f"For {author} (rates per 1,000 words)", columns, rows, digits=2)
-
-
-def sentence(verdict: Verdict) -> str:
-    text = f"{verdict.text} ({counted(verdict.words, 'word')})"
-    copy = f" {copy_sentence(verdict.copy_of)}" if verdict.copy_of else ""
-    return f"{text} {_finding(verdict)}.{copy}"
-
-
-def copy_sentence(copy: Copy) -> str:
-    part = "It" if copy.share > 0.9 else f"About {copy.share:.0%} of it"
-    more = f" and {counted(copy.works - 1, 'other work')}" * (copy.works > 1)
-    held = f"; {'those works were' if more else 'that work was'} held out for this verdict"
-    where = f"in {copy.text} by {copy.author}{more}"
-    return f"{part} is among the known texts, {where}{held * copy.held_out}."
-
-
-def checks_sentence(evidence: Evidence) -> str:
-    clues = counted(len(evidence.favouring), "strongest clue")
-    stays = "stays first" if evidence.survives else "is no longer first"
-    delta = "agrees" if evidence.delta_agrees else f"prefers {evidence.delta_author}"
-    return f"Without the {clues}, {evidence.first} {stays}. Classic Delta {delta}."
-
-
-def probability_text(probability: float) -> str:
-    """Never rounded up to certainty."""
-    return "over 0.99" if probability > 0.99 else f"{probability:.2f}"
-
-
-def _finding(verdict: Verdict) -> str:
-    first, second = verdict.candidates[:2]
-    count, measured = len(verdict.candidates), verdict.reliability
-    nearest = f"is closest to {first.author} of the {count} candidates"
-    match verdict.reason:
-        case "other-language":
-            return "is not in the language of the known texts, so it cannot be compared with them"
-        case "too-short":
-            return f"is too short to attribute: that takes at least {FEWEST_WORDS} words"
-        case "punctuation":
-            return (
-                "cannot be compared with the known texts, since one side has lost its punctuation; "
-                "the method 'delta' counts words alone"
-            )
-        case "only-work":
-            return f"{nearest}, but that proves nothing: {ONLY_WORK}"
-        case "few-works":
-            return (
-                f"{nearest}, then to {second.author}, but no probability can be measured: that "
-                f"takes {FEWEST_AUTHORS} candidates with at least two works each, of about "
-                f"{counted(measured.words, 'word')} or more"
-            )
-        case "unlike-any" | "untypical":
-            claim = "matches none of" if verdict.reason == "unlike-any" else "is unlike all of"
-            return (
-                f"{claim} the {count} candidates: it is farther from every one of them than 99% of "
-                f"their own held-out passages of {counted(measured.words, 'word')} are, as a text "
-                "in another genre would also be"
-            )
-    chance = f"probability {probability_text(first.probability or 0)}"
-    likeliest = f"is most like {first.author} ({chance} if one of the {count} candidates wrote it)"
-    tested = (
-        f"on passages of {counted(measured.words, 'word')} from "
-        f"{counted(measured.works, 'held-out work')}, the first candidate was right "
-        f"{floor(100 * (measured.accuracy or 0) + 1e-9)}% of the time"
-    )
-    outsiders = f"{ceil(100 * (verdict.outsider_rate or 0) - 1e-9)}% of passages by outsiders"
-    match verdict.reason:
-        case "match":
-            return (
-                f"is attributed to {first.author}, with {chance} among {count} candidates; "
-                f"{tested}, and an estimated {outsiders} match anyone as strongly"
-            )
-        case "closed-set":
-            return (
-                f"is attributed to {first.author}, with {chance}, on the assumption that one of "
-                f"the {count} candidates wrote it; {tested}"
-            )
-        case "no-match":
-            return (
-                f"matches none of the {count} candidates: the nearest is {first.author}, but at "
-                f"most {ceil(100 * (verdict.own_rate or 0) - 1e-9)}% of the candidates' own "
-                f"held-out passages of {counted(measured.words, 'word')} matched so weakly, and "
-                f"an estimated {outsiders} match at least as well"
-            )
-        case "close-call":
-            return (
-                f"is undecided between {first.author} ({chance}) and {second.author} "
-                f"({probability_text(second.probability or 0)}); {tested}"
-            )
-        case "few-candidates":
-            return (
-                f"{likeliest}, but an outsider cannot be ruled out: that takes at least "
-                f"{FEWEST_FOR_OUTSIDERS} candidates with works of this length; {tested}"
-            )
-        case "few-passages":
-            needed = ceil(1 / verdict.false_accept / EXTRAPOLATION) - 1
-            return (
-                f"{likeliest}, but an outsider cannot be ruled out: a false-accept rate of "
-                f"{100 * verdict.false_accept:g}% takes {needed} known "
-                f"passages of this length, and there are {measured.outsider_passages}; {tested}"
-            )
-    return (
-        f"{likeliest}, but an outsider cannot be ruled out, since an estimated {outsiders} match "
-        f"someone as strongly; {tested}"
-    )

@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, astuple, dataclass, fields, replace
-from math import ceil, floor
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pocherk.core.arrays import Flags, Floats, Ints
-from pocherk.core.errors import PocherkError, counted, listed
+from pocherk.core.errors import PocherkError, counted
+from pocherk.core.message import Note, presenter
 from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Result, Table
-from pocherk.engine.calibration import FEWEST_AUTHORS, FEWEST_WORKS, Calibration, Level
+from pocherk.engine.calibration import Calibration, Level
 from pocherk.engine.decision import FEWEST_WORDS, Policy, outcome_of
 from pocherk.engine.reference import Reference
 from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS, FOLDS, Model, Trial
@@ -33,7 +33,6 @@ _ESTIMATES = (
     *("accuracy", "macro_f1", "calibration_error", "named_rightly", "named_wrongly"),
     *("rejected", "undecided", "false_accept"),
 )
-_AUTHORS_IN_MATRIX, _WEAKEST_SHOWN = 8, 8
 
 
 @dataclass(frozen=True)
@@ -111,6 +110,11 @@ class Confusion:
     passages: tuple[tuple[int, ...], ...]
     shares: tuple[tuple[float, ...], ...]
     """Of each row, with the author's works weighing alike."""
+
+    @property
+    def rows(self) -> list[tuple[Cell, ...]]:
+        """Each author's name and passages."""
+        return [(name, *row) for name, row in zip(self.authors, self.passages, strict=True)]
 
 
 class Resampler:
@@ -316,7 +320,7 @@ def evaluate_model(
     length: int | None,
     seed: int,
     settings: Mapping[str, Any],
-    notes: tuple[str, ...],
+    notes: tuple[Note, ...],
 ) -> "Evaluation":
     model, known = calibration.model, calibration.model.known
     lengths, main = _lengths(calibration, length)
@@ -366,15 +370,21 @@ class Evaluation(Result):
     untested: tuple[str, ...]
     """Candidates who have no work that could be held out."""
     settings: Mapping[str, Any]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     """What in the known texts may mislead."""
 
+    view: ClassVar[str | None] = "evaluation:view"
     figure: ClassVar[str | None] = "evaluation"
+
+    @property
+    def lost_works(self) -> list[WorkScore]:
+        """Those that are mostly taken for another's, the worst first."""
+        return sorted((it for it in self.works if it.accuracy < 0.5), key=lambda it: it.accuracy)
 
     @property
     def sentences(self) -> list[str]:
         """What was found, then what could not be measured, in English."""
-        return sentences(self.main, self.untested, self.settings)
+        return list(map(str, presenter("views.evaluation").sentences(self)))
 
     def to_dict(self) -> dict[str, Any]:
         return _plain(asdict(self.main)) | {
@@ -384,7 +394,7 @@ class Evaluation(Result):
             "by_author": [asdict(it) for it in self.authors],
             "by_work": [asdict(it) for it in self.works],
             "untested": list(self.untested),
-            "notes": list(self.notes),
+            "notes": list(map(str, self.notes)),
             "settings": dict(self.settings),
         }
 
@@ -393,64 +403,17 @@ class Evaluation(Result):
         bands = ((it.words, *astuple(band)) for it in self.by_length for band in it.bands)
         return [
             Table("By length", (*_SIZES, *columns), map(_cells, self.by_length)),
-            self._matrix("Confusion"),
+            Table("Confusion", ("author", *self.confusion.candidates), self.confusion.rows),
             Table("By author", _names(AuthorScore), map(astuple, self.authors)),
             Table("By work", _names(WorkScore), map(astuple, self.works)),
             Table("Calibration", ("words", *_names(Band)), bands),
         ]
-
-    def screen(self) -> list[str | Table]:
-        parts: list[str | Table] = [" ".join(self.sentences)]
-        if any(it.accuracy for it in self.by_length):
-            parts.append(self._lengths())
-        if not self.main.accuracy:
-            return parts
-        at = f"at {counted(self.main.words, 'word')}"
-        if len(self.confusion.candidates) <= _AUTHORS_IN_MATRIX:
-            parts.append(self._matrix(f"Passages by their author and first candidate, {at}"))
-        elif weak := [it for it in self.authors if it.taken_for]:
-            rows = map(astuple, sorted(weak, key=lambda it: it.recall)[:_WEAKEST_SHOWN])
-            parts.append(Table(f"The hardest authors, {at}", _names(AuthorScore), rows, digits=2))
-        if lost := [it for it in self.works if it.accuracy < 0.5]:
-            rows = map(astuple, sorted(lost, key=lambda it: it.accuracy)[:_WEAKEST_SHOWN])
-            title = f"{counted(len(lost), 'work')} mostly taken for another's, {at}"
-            more = f" (the worst {_WEAKEST_SHOWN})" * (len(lost) > _WEAKEST_SHOWN)
-            parts.append(Table(title + more, _names(WorkScore), rows, digits=2))
-        return parts
-
-    def _matrix(self, title: str) -> Table:
-        rows = zip(self.confusion.authors, self.confusion.passages, strict=True)
-        return Table(title, ("author", *self.confusion.candidates), ((a, *it) for a, it in rows))
-
-    def _lengths(self) -> Table:
-        shown = self.by_length[::-1]
-        columns: dict[str, list[Cell]] = {
-            "words": [it.words for it in shown],
-            "works": [it.works for it in shown],
-            "accuracy": [with_interval(it.accuracy) for it in shown],
-            "macro-F1": [_value(it.macro_f1) for it in shown],
-            "calibration": [_value(it.calibration_error) for it in shown],
-            "right name": [_percent(it.named_rightly) for it in shown],
-            "wrong name": [_percent(it.named_wrongly) for it in shown],
-            "outsiders named": [with_interval(it.false_accept) for it in shown],
-        }
-        kept = {name: cells for name, cells in columns.items() if set(cells) != {None}}
-        rows = zip(*kept.values(), strict=True)
-        return Table("By length of text, with 95% intervals", list(kept), rows, digits=2)
 
 
 def _cells(found: Performance) -> list[Cell]:
     estimates = (getattr(found, name) for name in _ESTIMATES)
     figures = [cell for it in estimates for cell in (astuple(it) if it else [None] * 3)]
     return [getattr(found, name) for name in _SIZES] + figures
-
-
-def _value(estimate: Estimate | None) -> float | None:
-    return estimate.value if estimate else None
-
-
-def _percent(estimate: Estimate | None) -> str | None:
-    return percent(estimate.value) if estimate else None
 
 
 def _names(record: Any) -> list[str]:
@@ -462,85 +425,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     return [_plain(item) for item in value] if isinstance(value, tuple) else value
-
-
-def percent(share: float) -> str:
-    """Never rounded to all or none."""
-    if 0 < share < 0.01 or 0.99 < share < 1:
-        return f"{min(max(share, 0.001), 0.999):.1%}"
-    return f"{share:.0%}"
-
-
-def with_interval(estimate: Estimate | None) -> str | None:
-    if estimate is None:
-        return None
-    return f"{percent(estimate.value)} ({_range(estimate)})"
-
-
-def sentences(
-    found: Performance, untested: tuple[str, ...], settings: Mapping[str, Any]
-) -> list[str]:
-    parts = []
-    if found.accuracy and found.macro_f1:
-        parts.append(
-            f"On {counted(found.passages, 'passage')} of about {counted(found.words, 'word')} from "
-            f"{counted(found.works, 'held-out work')}, the first of {settings['candidates']:,} "
-            f"candidates was the author {percent(found.accuracy.value)} of the time (95% interval "
-            f"{_range(found.accuracy)}), and macro-F1 was {found.macro_f1.value:.2f}."
-        )
-    if error := found.calibration_error:
-        parts.append(f"Its probability was off by {error.value:.2f} on average.")
-    if found.named_rightly and found.named_wrongly and found.rejected and found.undecided:
-        parts.append(
-            f"The verdict was the right name for {percent(found.named_rightly.value)} of the "
-            f"passages, a wrong name for {percent(found.named_wrongly.value)}, 'none' for "
-            f"{percent(found.rejected.value)} and 'undecided' for {percent(found.undecided.value)}."
-        )
-    if accepted := found.false_accept:
-        aim = f"the aim is at most {100 * settings['false_accept']:g}%"
-        parts.append(
-            f"With each of {counted(found.outsiders, 'author')} left out in turn, "
-            f"{percent(accepted.value)} of their passages got someone else's name "
-            f"({_range(accepted)}); "
-            f"{'a closed set has no guard against that' if settings['closed_set'] else aim}."
-        )
-    parts += [_gap_sentence(gap, found, settings["closed_set"]) for gap in found.gaps]
-    if untested and found.accuracy:
-        parts.append(
-            f"Nothing was measured for {listed(untested)}: an author needs two works, one of them "
-            "of about this length or more."
-        )
-    if (settings["length"] or 0) > found.words:
-        parts.append(
-            f"The known works allow no passages longer than {counted(found.words, 'word')}; a "
-            "longer text is given no more certainty than these."
-        )
-    return parts
-
-
-def _range(estimate: Estimate) -> str:
-    """Rounded outwards."""
-    return f"{floor(100 * estimate.low)}–{ceil(100 * estimate.high)}%"
-
-
-def _gap_sentence(gap: Gap, found: Performance, closed_set: bool) -> str:
-    if gap == "no-held-out":
-        return (
-            "Nothing can be measured: a work can be held out only if its author has another, and "
-            f"the known texts have {counted(found.works, 'such work')} of about "
-            f"{counted(found.words, 'word')} or more. Add a second work for each author; parts of "
-            "one work would flatter the result."
-        )
-    if gap == "few-works":
-        return (
-            "Probabilities and verdicts cannot be checked: that takes enough works to hold one out "
-            f"and still calibrate on {FEWEST_WORKS} by {FEWEST_AUTHORS} authors, and "
-            f"{found.works} could be held out."
-        )
-    unnamed = found.named_rightly is None and not closed_set
-    return (
-        f"The false-accept rate cannot be measured: that takes at least {FEWEST_FOR_OUTSIDERS} "
-        "authors with two works of this length each."
-        + " Without it, nobody is named unless --closed-set is given."
-        * unnamed
-    )

@@ -19,7 +19,8 @@ from pocherk.analyses.distances import Distances, Neighbours
 from pocherk.analyses.evaluation import Evaluation
 from pocherk.analyses.segmentation.result import Segmentation
 from pocherk.core.corpus import Corpus, Entry
-from pocherk.core.errors import PocherkError, counted, listed
+from pocherk.core.errors import PocherkError
+from pocherk.core.message import Message
 from pocherk.core.result import Result, Table
 from pocherk.core.stream import join_streams
 from pocherk.features.selection import DefaultCount, Selection
@@ -49,7 +50,6 @@ _OWN_PAGE = "is a page that Pocherk wrote."
 _ROOT = r"(?:[A-Za-z]:|\.\.)?[\\/]"
 _FOLDERS = re.compile(rf"(?<![^\s(]){_ROOT}(?:(?:(?!: |[\s(]{_ROOT})[^\\/])*[\\/])*")
 
-_ON_SCREEN = ("text", "words", "verdict", "first", "probability")
 _PARTS = ("attribution", "hands", "evaluation", "likeness", "markers")
 
 
@@ -59,6 +59,10 @@ class Missing:
 
     cause: Cause
     limit: int | None = None
+
+    @property
+    def message(self) -> Message:
+        return Message(f"report.missing.{self.cause}", limit=self.limit)
 
 
 class Listed(NamedTuple):
@@ -198,6 +202,7 @@ class Report(Result):
     language: str = "en"
     title: str | None = None
 
+    view: ClassVar[str | None] = "report:view"
     formats: ClassVar = dict.fromkeys((".html", ".htm"), "html.page:render")
 
     @property
@@ -251,21 +256,6 @@ class Report(Result):
             Table("Marker words", ("author", *AuthorWord._fields), words),
             *([] if isinstance(self.likeness, Missing) else self.likeness.distances.tables()),
         ]
-
-    def screen(self) -> list[str | Table]:
-        found = len(self.problems + self.questioned_problems)
-        corpus = (
-            f"{counted(len(self.known), 'text')} by {counted(len(self.authors), 'author')}; "
-            f"{counted(found, 'finding')} that may mislead."
-        )
-        verdicts = [] if isinstance(self.attribution, Missing) else self._verdicts()
-        changes = [f"The hand changes in {listed(self.changed)}."] if self.changed else []
-        return [corpus, *verdicts, *changes]
-
-    def _verdicts(self) -> list[Table]:
-        table = self.tables()[0]
-        shown = [table.columns.index(it) for it in _ON_SCREEN]
-        return [Table(table.title, _ON_SCREEN, [[row[at] for at in shown] for row in table.rows])]
 
 
 def _as_data(part: Any) -> Any:

@@ -7,16 +7,16 @@ from typing import Any, ClassVar, Literal, NamedTuple, cast
 
 import numpy as np
 
-from pocherk.analyses.attribution import ONLY_WORK, ByText, Examiner, copy_sentence
+from pocherk.analyses.attribution import ByText, Examiner
 from pocherk.core.arrays import Flags, Floats
 from pocherk.core.corpus import Corpus, Entry, RunningText
-from pocherk.core.errors import PocherkError, counted, listed
+from pocherk.core.errors import PocherkError
+from pocherk.core.message import Message, Note, presenter
 from pocherk.core.parallel import track
-from pocherk.core.result import Cell, Table
+from pocherk.core.result import Table
 from pocherk.core.settings import Settings
 from pocherk.core.stream import join_streams
 from pocherk.engine.calibration import remoteness_limit
-from pocherk.engine.decision import FEWEST_WORDS
 from pocherk.engine.methods.classic import Classic
 from pocherk.engine.questions import Copy, Question
 from pocherk.engine.ratios import FEWEST_WORKS, Basis, Scale, standing
@@ -50,26 +50,10 @@ WORDS, ROUNDS, IMPOSTORS = 2000, 100, 30
 
 _STEPS_IN_A_HALVING = 2
 
-_SENTENCES = 3
 _COLUMNS = (
     *("text", "words", "author", "likelihood_ratio", "supports", "strength", "is_bounded"),
     *("imposters_score", "score", "rival", "reason", "sentence"),
 )
-
-_NO_RATIO = {
-    "other-language": "it is not in the language of the known texts",
-    "too-short": f"that takes at least {FEWEST_WORDS} words",
-    "punctuation": "either it or the known texts have lost their punctuation",
-    "only-work": ONLY_WORK,
-    "untypical": (
-        "it is farther from every known author than 99% of their held-out passages, as a text in "
-        "another genre would be"
-    ),
-    "few-works": (
-        f"that takes at least {FEWEST_WORKS} works of about this length by the author and "
-        f"{FEWEST_WORKS} by others"
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -114,7 +98,7 @@ class Finding:
     def sentence(self) -> str:
         """The finding and the measurement behind it, in English."""
 
-        return sentence(self)
+        return str(presenter("views.verification").sentence(self))
 
 
 def lineup(own: Corpus, impostors: Corpus, settings: Settings) -> Corpus:
@@ -138,26 +122,26 @@ def lineup(own: Corpus, impostors: Corpus, settings: Settings) -> Corpus:
     return Corpus(entries, words, settings, running, notes)
 
 
-def _fit_to_stand(own: Corpus, impostors: Corpus) -> tuple[Corpus, tuple[str, ...]]:
+def _fit_to_stand(own: Corpus, impostors: Corpus) -> tuple[Corpus, tuple[Note, ...]]:
     """The author's own texts would weaken the ratio, and foreign ones would inflate it."""
     author, known, words = own.authors[0], words_of(own), words_of(impostors)
     prints = Fingerprints.of(known, max(int(known.lengths.sum()) // _PRINTS, 1))
     is_signed = [(it.author or "").casefold() == author.casefold() for it in impostors.entries]
     unfit = {
-        f"by {author}": np.array(is_signed) | (prints.find(words)[1] >= _LEAST_SHARE),
-        f"not in the language of {author}": LanguageProfile.of(known).foreign(words),
+        "own": np.array(is_signed) | (prints.find(words)[1] >= _LEAST_SHARE),
+        "foreign": LanguageProfile.of(known).foreign(words),
     }
     names = np.array(list(impostors), object)
     notes = tuple(
-        f"Left out of the impostors, as {why}: {listed(names[flags])}."
+        Message(f"verification.left_out.{why}", author=author, texts=names[flags].tolist())
         for why, flags in unfit.items()
         if flags.any()
     )
     kept = names[~np.any(list(unfit.values()), axis=0)]
     if not len(kept):
         raise PocherkError(
-            f"No impostor is left. {' '.join(notes)} Give texts by other authors, in the same "
-            "language and genre."
+            f"No impostor is left. {' '.join(map(str, notes))} Give texts by other authors, in "
+            "the same language and genre."
         )
     return impostors.select(kept), notes
 
@@ -299,7 +283,7 @@ def verify_texts(
     closed_set: bool,
     seed: int,
     settings: Mapping[str, Any],
-    notes: tuple[str, ...],
+    notes: tuple[Note, ...],
 ) -> "Verification":
     known = examiner.model.known
     verifier, column = (
@@ -333,9 +317,10 @@ class Verification(ByText[Finding]):
     scales: Mapping[int, Scale]
     """The trials behind the findings, by their ``basis.words``."""
     settings: Mapping[str, Any]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     """What in the known texts may mislead, and what was left out."""
 
+    view: ClassVar[str | None] = "verification:view"
     figure: ClassVar[str | None] = "verification"
 
     def to_dict(self) -> dict[str, Any]:
@@ -343,73 +328,10 @@ class Verification(ByText[Finding]):
         return {
             "author": self.author,
             "results": results,
-            "notes": list(self.notes),
+            "notes": list(map(str, self.notes)),
             "settings": dict(self.settings),
         }
 
     def tables(self) -> list[Table]:
         rows = ([getattr(it, name) for name in _COLUMNS] for it in self)
         return [Table("Verification", _COLUMNS, rows)]
-
-    def screen(self) -> list[str | Table]:
-        if len(self) <= _SENTENCES:
-            return [it.sentence for it in self]
-        columns = ("text", "words", "for : against", "evidence", "imposters", "nearest other")
-        title = f"Likelihood ratios for {self.author}, against {counted(self[0].others, 'other')}"
-        bounded = "* The most that the trials can show. " * any(it.is_bounded for it in self)
-        if self[0].others == 1 or self[0].closed_set:
-            title += " and no one else"
-        return [
-            Table(title, columns, [_row(it) for it in self], digits=2),
-            f"{bounded}For a sentence on each, ask about one text, or save them with -o.",
-        ]
-
-
-def _row(finding: Finding) -> list[Cell]:
-    ratio, odds, evidence = finding.likelihood_ratio, None, finding.reason.replace("-", " ")
-    if ratio is not None:
-        odds = f"{times(ratio)} : 1" if ratio >= 1 else f"1 : {times(ratio)}"
-        odds += " *" * finding.is_bounded
-        side = "for" if ratio > 1 else "against"
-        evidence = f"{finding.strength}, {side}" if finding.strength else "neither way"
-    evidence += f" (known as {finding.copy_of.text})" if finding.copy_of else ""
-    return [finding.text, finding.words, odds, evidence, finding.imposters_score, finding.rival]
-
-
-def sentence(finding: Finding) -> str:
-    parts = [f"{finding.text} ({counted(finding.words, 'word')}) {_finding(finding)}."]
-    if finding.imposters_score is not None:
-        parts.append(f"The General Imposters score is {finding.imposters_score:.2f}.")
-    if finding.copy_of:
-        parts.append(copy_sentence(finding.copy_of))
-    return " ".join(parts)
-
-
-def times(ratio: float) -> str:
-    """The ratio or its inverse, whichever is the larger, to two figures or a whole number."""
-    larger = max(ratio, 1 / ratio)
-    return f"{larger:,.0f}" if larger >= 9.95 else f"{larger:.2g}"
-
-
-def _finding(finding: Finding) -> str:
-    ratio, basis, author = finding.likelihood_ratio, finding.basis, finding.author
-    if ratio is None or basis is None:
-        return f"gets no likelihood ratio for {author}: {_NO_RATIO[finding.reason]}"
-    alone = finding.others == 1
-    others = f"one of the {finding.others:,} other authors"
-    other = finding.rival if alone else others if finding.closed_set else f"{others} or a stranger"
-    if finding.supports == "neither":
-        claim = f"tells little: its style is about as likely if {author} wrote it as if {other} did"
-    else:
-        side = "for" if ratio > 1 else "against"
-        claim = (
-            f"gives {finding.strength} evidence {side} {author}: its style is {times(ratio)} times "
-            f"{'more' if ratio > 1 else 'less'} likely if {author} wrote it than if {other} did"
-        )
-    limit = " (the most that the trials can show)" * finding.is_bounded
-    scope = ", and says nothing of anyone else" * (alone or finding.closed_set)
-    return (
-        f"{claim}{limit}. That rests on passages of {counted(basis.words, 'word')} from "
-        f"{counted(basis.same_works, 'work')} scored for their own author ({basis.own_works} by "
-        f"{author}) and {basis.other_works:,} by others scored for {author}{scope}"
-    )

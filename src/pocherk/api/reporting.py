@@ -34,7 +34,6 @@ from pocherk.engine.decision import FEWEST_WORDS, INCOMPARABLE
 from pocherk.engine.reference import MOST_CANDIDATES, word_settings
 from pocherk.features.units import words_of
 from pocherk.present import LANGUAGES
-from pocherk.present.html.wording import Wording
 
 _LONG_TEXT = 1000
 
@@ -69,7 +68,7 @@ def report(
 
     if isinstance(model, Missing):
         if asked:
-            warn(f"No verdicts. {Wording('en')(f'missing.{model.cause}', limit=model.limit)}")
+            warn(Message("report.no_verdicts", why=model.message))
         return replace(
             _description(texts, asked, asked, model, seed), language=language, title=title
         )

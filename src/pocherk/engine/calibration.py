@@ -11,7 +11,9 @@ from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS, Model, Trial
 
 FEWEST_WORKS, FEWEST_AUTHORS = 4, 2
 """That must be held out to give a probability."""
-_LONGEST, _USEFUL, _SHORTEST = 8000, 100, 6
+LONGEST_PASSAGE = 8000
+"""In words. No longer ones are tried, however long the known works are."""
+_USEFUL, _SHORTEST = 100, 6
 EXTRAPOLATION = 4
 """The outsiders' tail is followed to a rate this many times lower than their passages can show."""
 # A length within this much of a halving from a measured one takes its figures.
@@ -129,7 +131,9 @@ class Calibration:
         seconds = sorted(own[-2] for own in works if len(own) > 1)[::-1]
         firsts = sorted(own[-1] for own in works)[::-1]
         limits = [*seconds[FEWEST_AUTHORS - 1 :][:1], *firsts[FEWEST_FOR_OUTSIDERS - 1 :][:1]]
-        return cls(model, min(typical, _LONGEST, *(float(it) for it in limits if it >= _USEFUL)))
+        return cls(
+            model, min(typical, LONGEST_PASSAGE, *(float(it) for it in limits if it >= _USEFUL))
+        )
 
     @property
     def halvings(self) -> range:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # A noun lists its forms in this order, leaving out those that its language lacks.
 _PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 _MOST_LISTED = 8
-_LEAST_PROBABILITY, _MOST_PROBABILITY = 0.01, 0.99
+_LEAST_PROBABILITY, MOST_PROBABILITY = 0.01, 0.99
 _SLACK = 1e-9
 
 
@@ -112,13 +112,14 @@ class Wording(Formatter):
 
     def _percent(self, share: float) -> str:
         """Never rounded to all or none."""
+        share = round(share, 9)  # So that the order of a sum cannot tip a half, or a whole.
         if 0 < share < 0.01 or 0.99 < share < 1:
             return self._local(f"{min(max(share, 0.001), 0.999):.1%}")
         return f"{share:.0%}"
 
     def _probability(self, value: float, over: str, under: str) -> str:
         """Never rounded to a certainty."""
-        shown = min(max(value, _LEAST_PROBABILITY), _MOST_PROBABILITY)
+        shown = min(max(value, _LEAST_PROBABILITY), MOST_PROBABILITY)
         if shown == value:
             return self.number(value, 2)
         return self(over if value > shown else under, value=shown)

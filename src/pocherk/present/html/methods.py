@@ -1,6 +1,8 @@
 """The methods paragraph, which tells and cites only what this report used."""
 
+import tomllib
 from collections.abc import Iterator
+from importlib.resources import files
 from typing import Any, NamedTuple
 
 from pocherk.analyses.evaluation import DRAWS
@@ -9,9 +11,8 @@ from pocherk.engine.calibration import LEAST_PROBABILITY
 from pocherk.engine.methods.classic import DEFAULT_MFW
 from pocherk.engine.trials import FOLDS
 from pocherk.measures.variants import DELTA_VARIANTS
-from pocherk.present.html.wording import Wording, catalogue
 from pocherk.present.views.settings import distance_title
-from pocherk.present.wording import wording_in
+from pocherk.present.wording import Wording
 
 Step = tuple[str, dict[str, Any]]
 
@@ -25,10 +26,15 @@ class Methods(NamedTuple):
 def methods(report: Report, say: Wording) -> Methods:
     steps = [*_reading(report), *_attribution(report, say), *_description(report)]
     steps.append(("software", dict(report.settings)))
-    paragraph = " ".join(say(f"methods.{key}", **facts) for key, facts in steps)
-    known = sorted(catalogue("references").items())
+    paragraph = " ".join(say(f"report.methods.{key}", **facts) for key, facts in steps)
+    known = sorted(references().items())
     cited = [reference for citation, reference in known if citation in paragraph]
     return Methods(paragraph, cited, _settings(report, say))
+
+
+def references() -> dict[str, dict[str, str]]:
+    """By the citation that stands in the text."""
+    return tomllib.loads((files("pocherk.present.html") / "references.toml").read_text("utf-8"))
 
 
 def _reading(report: Report) -> Iterator[Step]:
@@ -88,9 +94,9 @@ def _description(report: Report) -> Iterator[Step]:
 
 def _method(settings: dict[str, Any], say: Wording) -> str:
     if settings["method"] != "delta":
-        return say("settings.whitened")
+        return say("report.settings.whitened")
     title = DELTA_VARIANTS[settings["variant"]].title
-    return distance_title(settings | {"distance": title}, wording_in(say.language))
+    return distance_title(settings | {"distance": title}, say)
 
 
 def _settings(report: Report, say: Wording) -> list[tuple[str, str]]:
@@ -105,8 +111,10 @@ def _settings(report: Report, say: Wording) -> list[tuple[str, str]]:
     }
     return [
         (
-            say(f"settings.{key}"),
-            say("yes" if value else "no") if isinstance(value, bool) else say.show(value, style),
+            say(f"report.settings.{key}"),
+            say("report.yes" if value else "report.no")
+            if isinstance(value, bool)
+            else say.show(value, style),
         )
         for key, style in styles.items()
         if (value := settings.get(key)) is not None

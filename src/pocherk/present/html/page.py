@@ -11,14 +11,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from pocherk.analyses.report import Missing, Report
-from pocherk.present.html import hands, reliability, tables, verdicts
+from pocherk.core.message import Message
+from pocherk.present.html import hands, tables
 from pocherk.present.html.figures import drawing
-from pocherk.present.html.grids import sort_key
 from pocherk.present.html.methods import methods
 from pocherk.present.html.problems import problems
-from pocherk.present.html.wording import Wording
 from pocherk.present.plots.style import Palette
 from pocherk.present.terminal import printable
+from pocherk.present.views import attribution, evaluation
+from pocherk.present.views.report import groups
+from pocherk.present.wording import Wording, wording_in
 
 _MOST_CASES = 300
 """Questioned texts shown with their evidence, which takes about 12 KB each."""
@@ -27,24 +29,25 @@ _INDENTS = re.compile(r"^[ \t]+", re.MULTILINE)
 
 
 def render(report: Report) -> str:
-    say = Wording(report.language)
+    say = wording_in(report.language)
     environment = Environment(
         loader=PackageLoader("pocherk.present.html"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=_without_controls,
+        finalize=partial(_finished, say),
     )
     environment.tests["missing"] = lambda part: isinstance(part, Missing)
-    environment.filters |= {"show": say.show, "sort_key": sort_key, "breakable": _breakable}
+    environment.filters |= {"show": say.show, "sort_key": tables.sort_key, "breakable": _breakable}
     environment.globals |= {
         "report": report,
         "say": say,
         "tables": tables,
-        "verdicts": verdicts,
+        "verdicts": attribution,
+        "groups": groups,
         "hands": hands,
-        "reliability": reliability,
+        "reliability": evaluation,
         "draw": partial(drawing, language=report.language),
         "palette": Palette.of(it.author for it in report.authors),
         "place_of": {it.entry.name: at for at, it in enumerate(report.questioned[:_MOST_CASES], 1)},
@@ -70,6 +73,6 @@ def _breakable(name: str) -> Markup:
     return Markup("_<wbr>" if len(name) > _SHORT_NAME else "_").join(printable(name).split("_"))
 
 
-def _without_controls(value: Any) -> Any:
+def _finished(say: Wording, value: Any) -> Any:
     """A name must not turn the direction of the text after it, or fail to be encoded."""
-    return printable(value) if type(value) is str else value
+    return printable(say.text(value)) if type(value) in (str, Message) else value

@@ -1,20 +1,86 @@
-"""The tables of a report."""
+"""The page's tables: sortable on the screen, and exact in their CSV files."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import astuple
+import base64
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import astuple, dataclass
+from typing import Any, NamedTuple
 
-from pocherk.analyses.attribution import Attribution, Verdict
+from pocherk.analyses.attribution import Attribution, Verdict, quoted
 from pocherk.analyses.contrast.zeta import AuthorMarkers
 from pocherk.analyses.distances import Neighbours
-from pocherk.analyses.evaluation import Evaluation
+from pocherk.analyses.evaluation import Estimate, Evaluation
 from pocherk.analyses.report import Report
 from pocherk.analyses.segmentation.result import Segmentation
-from pocherk.engine.decision import INCOMPARABLE
-from pocherk.present.html.grids import Column, Grid
+from pocherk.core.result import Table
 from pocherk.present.html.hands import hand_of
 from pocherk.present.html.problems import finding_line
-from pocherk.present.html.verdicts import feature_name, has_probability
-from pocherk.present.html.wording import Wording
+from pocherk.present.spreadsheets import write_csv
+from pocherk.present.views.attribution import feature_name, outcome, shown_evidence
+from pocherk.present.wording import Wording
+
+_DECIMALS_IN_FILE = 4
+
+
+class Column(NamedTuple):
+    key: str
+    """Of its heading, under 'report.columns' in the catalogue."""
+    style: str = ""
+    """A style of ``Wording`` for a number; none for text."""
+    look: str = ""
+    """Its classes in the style sheet. A phone has no room for a 'minor' column."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    name: str
+    """Of its file, and of its caption under 'report.tables' in the catalogue."""
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Any]]
+
+    def without_empty_columns(self) -> "Grid":
+        kept = sorted({at for row in self.rows for at, it in enumerate(row) if it is not None})
+        rows = [[row[at] for at in kept] for row in self.rows]
+        return Grid(self.name, [self.columns[at] for at in kept], rows)
+
+    def file(self, say: Wording) -> str:
+        """A data URL, with the separator and decimal mark that Excel expects in this language."""
+        rows = ([*self._cells(row, say("report.decimal_mark"))] for row in self.rows)
+        file = io.BytesIO()
+        write_csv(Table(self.name, [*self._headings(say)], rows), file, say("report.separator"))
+        return f"data:text/csv;charset=utf-8;base64,{base64.b64encode(file.getvalue()).decode()}"
+
+    def _headings(self, say: Wording) -> Iterator[str]:
+        for column in self.columns:
+            yield (heading := say(f"report.columns.{column.key}"))
+            if column.style == "estimate":
+                yield from (say(f"report.columns.{end}", of=heading) for end in ("low", "high"))
+
+    def _cells(self, row: Sequence[Any], mark: str) -> Iterator[Any]:
+        for column, value in zip(self.columns, row, strict=True):
+            parts = [value] * (3 if column.style == "estimate" else 1)
+            for part in astuple(value) if isinstance(value, Estimate) else parts:
+                yield _Decimal(part, mark) if isinstance(part, float) else part
+
+
+@dataclass(frozen=True)
+class _Decimal:
+    """Not a string, whose minus sign would be taken for the start of a formula."""
+
+    value: float
+    mark: str
+
+    def __str__(self) -> str:
+        return f"{self.value:z.{_DECIMALS_IN_FILE}f}".replace(".", self.mark)
+
+
+def sort_key(value: Any) -> str:
+    """What the page's script sorts a cell of numbers by."""
+    figure = value.value if isinstance(value, Estimate) else value
+    return (
+        "" if figure is None else f"{figure:.10g}" if isinstance(figure, int) else f"{figure:.4g}"
+    )
+
 
 _TEXT, _AUTHOR = Column("text", look="name"), Column("author", look="author")
 _WORDS, _WORKS = Column("words", "count"), Column("works", "count")
@@ -24,11 +90,8 @@ _TAKEN_FOR = Column("taken_for", look="author")
 
 def verdicts(attribution: Attribution, say: Wording) -> Grid:
     def row(it: Verdict) -> tuple[object, ...]:
-        first, second = it.candidates[:2]
-        ranking = (first.author, first.probability if has_probability(it) else None, second.author)
-        shown = (None,) * 3 if it.reason in INCOMPARABLE else ranking
-        outsiders = it.outsider_rate if has_probability(it) or it.reason == "no-match" else None
-        return it.text, it.words, say(f"outcomes.{it.verdict}"), *shown, outsiders
+        outsiders = it.outsider_rate if it.has_probability or it.reason == "no-match" else None
+        return it.text, it.words, say.text(outcome(it)), *it.top_two, outsiders
 
     columns = (
         *(Column("text", look="name linked"), Column("words", "count", "minor")),
@@ -42,13 +105,13 @@ def verdicts(attribution: Attribution, say: Wording) -> Grid:
 def evidence(shown: Iterable[Verdict], say: Wording) -> Grid:
     rows = [
         (
-            *(verdict.text, it.first, it.second, say(f"features.{clue.kind}")),
-            *(feature_name(clue, say), clue.weight, clue.count, clue.rate),
+            *(verdict.text, it.first, it.second, say(f"attribution.kinds.{clue.kind}")),
+            *(say.text(feature_name(clue)), clue.weight, clue.count, clue.rate),
             *(clue.first_rate, clue.second_rate),
-            "".join(f"{q.before}[{q.match}]{q.after}" for q in clue.quotations[:1]),
+            quoted(clue),
         )
         for verdict in shown
-        if (it := verdict.evidence) and verdict.verdict != "none"
+        if (it := shown_evidence(verdict))
         for clue in it.favouring + it.against
     ]
     keys = "text first second kind feature weight count rate first_rate second_rate quotation"
@@ -93,8 +156,7 @@ def by_author(evaluation: Evaluation) -> Grid:
 
 def lost_works(evaluation: Evaluation) -> Grid:
     columns = (Column("work", look="name"), _AUTHOR, _PASSAGES, Column("accuracy", "%"), _TAKEN_FOR)
-    lost = sorted((it for it in evaluation.works if it.accuracy < 0.5), key=lambda it: it.accuracy)
-    return Grid("lost_works", columns, [astuple(it) for it in lost])
+    return Grid("lost_works", columns, [astuple(it) for it in evaluation.lost_works])
 
 
 def authors(report: Report) -> Grid:
@@ -104,7 +166,7 @@ def authors(report: Report) -> Grid:
 def findings(report: Report, say: Wording) -> Grid:
     """With every text, where a sentence names only the first few."""
     rows = [
-        (say(f"findings.{it.kind}.heading"), finding_line(it, say), "; ".join(it.texts))
+        (say(f"report.findings.{it.kind}.heading"), finding_line(it, say), "; ".join(it.texts))
         for it in report.problems + report.questioned_problems
     ]
     return Grid("findings", [Column(key) for key in ("kind", "finding", "concerns")], rows)
@@ -131,7 +193,7 @@ def markers(found: Mapping[str, AuthorMarkers]) -> Grid:
 
 
 def files(report: Report, say: Wording) -> Grid:
-    unsigned = [(it, say("questioned")) for it in report.questioned]
+    unsigned = [(it, say("report.questioned")) for it in report.questioned]
     rows = [
         (it.entry.name, author, it.words, it.entry.file, it.entry.sha256)
         for it, author in [*unsigned, *((it, it.entry.author) for it in report.known)]

@@ -1,0 +1,163 @@
+"""Verdicts in words and tables."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+from typing import Any
+
+from pocherk.analyses.attribution import Attribution, Verdict, quoted
+from pocherk.core.message import Message, Note
+from pocherk.core.result import Table
+from pocherk.engine.calibration import EXTRAPOLATION, FEWEST_AUTHORS
+from pocherk.engine.decision import FEWEST_WORDS
+from pocherk.engine.evidence import Clue, Evidence
+from pocherk.engine.questions import Copy
+from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS
+from pocherk.features.style.patterns import PLACEHOLDERS
+from pocherk.measures.variants import DELTA_VARIANTS
+from pocherk.present.views import View
+from pocherk.present.views.settings import describe
+from pocherk.present.wording import Wording
+
+CANDIDATES_SHOWN = 5
+OUTSIDER_POSSIBLE = ("weak-match", "few-candidates", "few-passages")
+_TEXTS_IN_FULL, _SENTENCES = 3, 20
+_SHARED_CLAUSES = ("nearest", "likeliest", "remote", "tested", "only_work")
+_WHOLE_COPY = 0.9
+
+
+def view(result: Attribution) -> View:
+    if len(result) <= _TEXTS_IN_FULL:
+        return [*(part for it in result for part in _in_full(it, result.settings)), *hints(result)]
+    sentences = [sentence(it) for it in result] if len(result) <= _SENTENCES else []
+    return [verdict_table(result), *sentences, *hints(result), Message("attribution.more")]
+
+
+def sentence(verdict: Verdict) -> Message:
+    """The verdict and the measurement behind it."""
+    values = facts(verdict)
+    clauses = {name: Message(f"attribution.{name}", **values) for name in _SHARED_CLAUSES}
+    finding = Message(f"attribution.reasons.{verdict.reason}", **values, **clauses)
+    return Message("paragraph", parts=[finding, copy_sentence(verdict.copy_of)])
+
+
+def facts(verdict: Verdict) -> dict[str, Any]:
+    """What a phrase on a verdict may refer to."""
+    return vars(verdict) | {
+        "subject": Message("attribution.subject", text=verdict.text, words=verdict.words),
+        "first": verdict.candidates[0],
+        "second": verdict.candidates[1],
+        "candidates": len(verdict.candidates),
+        "fewest_words": FEWEST_WORDS,
+        "fewest_authors": FEWEST_AUTHORS,
+        "fewest_for_outsiders": FEWEST_FOR_OUTSIDERS,
+        "fewest_passages": ceil(1 / verdict.false_accept / EXTRAPOLATION) - 1,
+    }
+
+
+def copy_sentence(copy: Copy | None) -> Note:
+    if copy is None:
+        return ""
+    extent = "whole" if copy.share > _WHOLE_COPY else "part"
+    part = Message(f"attribution.copy.{extent}", share=copy.share)
+    form = ("many" if copy.works > 1 else "one") + "_held_out" * copy.held_out
+    return Message(f"attribution.copy.{form}", **vars(copy), part=part, others=copy.works - 1)
+
+
+def outcome(verdict: Verdict) -> Message:
+    return Message(f"attribution.outcomes.{verdict.verdict}")
+
+
+def brief(reason: str) -> Message:
+    return Message(f"attribution.briefs.{reason}")
+
+
+def hints(result: Attribution) -> list[Message]:
+    is_open = any(it.reason in OUTSIDER_POSSIBLE for it in result)
+    return [Message("attribution.hint")] if is_open else []
+
+
+def shown_evidence(verdict: Verdict) -> Evidence | None:
+    """What parts two candidates is beside the point if the text is by neither."""
+    return None if verdict.verdict == "none" else verdict.evidence
+
+
+def checks(evidence: Evidence, settings: Mapping[str, Any]) -> Message:
+    """Whether the ranking stands without its strongest clues, and by another method."""
+    parts = []
+    if clues := len(evidence.favouring):
+        key = "survives" if evidence.survives else "falls"
+        parts.append(Message(f"attribution.{key}", clues=clues, first=evidence.first))
+    if settings["method"] != "delta":
+        key = "agrees" if evidence.delta_agrees else "disagrees"
+        parts.append(Message(f"attribution.{key}", author=evidence.delta_author))
+    return Message("paragraph", parts=parts)
+
+
+def feature_name(clue: Clue) -> Message:
+    parts = [
+        Message(f"attribution.placeholders.{it[1:-1]}") if it in PLACEHOLDERS else it
+        for it in clue.feature.split(" ")
+    ]
+    return Message("paragraph", parts=parts)
+
+
+def with_kind(clue: Clue, name: Note) -> Note:
+    """Letters could be taken for a word, and a clause's length for a number in the text."""
+    if clue.kind not in ("letters", "clause"):
+        return name
+    kind = Message(f"attribution.kinds.{clue.kind}")
+    return Message("attribution.of_kind", feature=name, kind=kind)
+
+
+def describe_model(settings: Mapping[str, Any], say: Wording, *first: Note) -> str:
+    """A caption: the figure's own sentences, then the method."""
+    if settings["method"] == "delta":
+        title = DELTA_VARIANTS[settings["variant"]].title
+        return describe({**settings, "distance": title, "features": settings["n_mfw"]}, say, *first)
+    reading = {key: settings[key] for key in ("version", "fold", "like_stylo", "unit")}
+    method = Message("attribution.whitened", features=settings["features"])
+    return describe(reading, say, *first, method)
+
+
+def verdict_table(result: Attribution) -> Table:
+    columns = _columns("text", "words", "verdict", "first", "probability", "second", "note")
+    rows = [(it.text, it.words, outcome(it), *it.top_two, _remarks(it)) for it in result]
+    return Table(Message("attribution.verdicts", texts=len(result)), columns, rows, styles={4: "p"})
+
+
+def _remarks(verdict: Verdict) -> Message:
+    if not verdict.copy_of:
+        return brief(verdict.reason)
+    known_as = Message("attribution.known_as", text=verdict.copy_of.text)
+    return Message("paragraph", parts=[brief(verdict.reason), known_as])
+
+
+def _in_full(verdict: Verdict, settings: Mapping[str, Any]) -> View:
+    parts: View = [sentence(verdict)]
+    shown = verdict.ranking[:CANDIDATES_SHOWN]
+    if verdict.has_probability:
+        rows = [(it.author, it.probability, it.score) for it in shown]
+        columns = _columns("author", "probability", "score")
+        parts.append(Table(Message("attribution.candidates_if"), columns, rows, styles={1: "p"}))
+    elif shown:
+        scores = [(it.author, it.score) for it in shown]
+        parts.append(Table(Message("attribution.candidates"), _columns("author", "score"), scores))
+    if evidence := shown_evidence(verdict):
+        sides = (evidence.first, evidence.favouring), (evidence.second, evidence.against)
+        parts += [_clue_table(author, clues, evidence) for author, clues in sides if clues]
+        parts.append(checks(evidence, settings))
+    return parts
+
+
+def _clue_table(author: str, clues: Sequence[Clue], evidence: Evidence) -> Table:
+    rows = [
+        (with_kind(it, feature_name(it)), it.rate, it.first_rate, it.second_rate, quoted(it))
+        for it in clues
+    ]
+    feature, text, quotation = _columns("feature", "text", "quotation")
+    columns = feature, text, evidence.first, evidence.second, quotation
+    return Table(Message("attribution.clues", author=author), columns, rows, digits=2)
+
+
+def _columns(*names: str) -> list[Message]:
+    return [Message(f"attribution.columns.{name}") for name in names]
