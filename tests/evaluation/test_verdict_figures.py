@@ -65,5 +65,5 @@ def test_evaluation(model, words):
 def test_verification(model, asked, words):
     result = pocherk.verify(model, asked, "Gossip")
     assert all(part in words(result) for part in [*asked, "too short", "13 : 1"])
-    assert "Letter: автор Gossip? 13 : 1" in words(result, text="Letter", language="ru")
+    assert "Letter: автор — Gossip? 13 : 1" in words(result, text="Letter", language="ru")
     assert "too short" in words(result, text="$a_1$ <b>")

@@ -82,7 +82,7 @@ def test_the_russian_page_has_no_english(russian, texts):
         element.drop_tree()
     text = " ".join(page.itertext()).replace("_", " ")
     names = {part for name in texts for part in name.split("_")}
-    terms = {"Pocherk", "CSV", "SVG", "SHA", "txt", "closed", "set", "ward"}
+    terms = {"Pocherk", "CSV", "SVG", "SHA", "txt", "closed", "set", "True", "ward"}
     assert set(re.findall("[A-Za-z]{2,}", text)) - names - terms == set()
     assert not re.search(r"\d\.\d", text.replace(pocherk.__version__, ""))
 

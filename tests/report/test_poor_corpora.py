@@ -59,7 +59,7 @@ def test_copies_of_a_few_words():
     }
     page = page_of(report)
     assert "note cannot be compared" in section(page, "verdicts")
-    assert "Their authors differ: Ann and Bob" in section(page, "problems")
+    assert "Their authors differ: Ann, Bob" in section(page, "problems")
 
 
 def test_a_known_text_without_an_author_is_named_and_not_learned_from(texts):
@@ -79,7 +79,7 @@ def test_questioned_texts_that_are_known_foreign_or_without_originals(model, tex
     assert (drawn["Gossip_River"], drawn["Gossip_River (?)"]) == ("Gossip", None)
     assert "Other" not in drawn
     text = section(page_of(replace(report, language="ru")), "verdicts")
-    assert "Он написан на другом языке" in text and "то произведение было отложено" in text
+    assert "написан не на том языке" in text and "то произведение было отложено" in text
 
 
 def test_too_many_texts_to_draw(known, examples, monkeypatch):

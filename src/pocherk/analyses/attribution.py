@@ -10,7 +10,7 @@ import numpy as np
 from pocherk.core.arrays import Floats
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import listed
-from pocherk.core.message import Note, presenter
+from pocherk.core.message import presenter
 from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Result, Table
 from pocherk.core.stream import Stream
@@ -225,7 +225,7 @@ class Attribution(ByText[Verdict]):
 
     results: tuple[Verdict, ...]
     settings: Mapping[str, Any]
-    notes: tuple[Note, ...] = ()
+    notes: tuple[str, ...] = ()
     """What in the known texts may mislead."""
 
     view: ClassVar[str | None] = "attribution:view"
@@ -235,7 +235,7 @@ class Attribution(ByText[Verdict]):
         results = [_as_data(verdict) for verdict in self.results]
         return {
             "results": results,
-            "notes": list(map(str, self.notes)),
+            "notes": list(self.notes),
             "settings": dict(self.settings),
         }
 

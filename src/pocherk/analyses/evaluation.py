@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.errors import PocherkError, counted
-from pocherk.core.message import Note, presenter
+from pocherk.core.message import presenter
 from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Result, Table
 from pocherk.engine.calibration import Calibration, Level
@@ -320,7 +320,7 @@ def evaluate_model(
     length: int | None,
     seed: int,
     settings: Mapping[str, Any],
-    notes: tuple[Note, ...],
+    notes: tuple[str, ...],
 ) -> "Evaluation":
     model, known = calibration.model, calibration.model.known
     lengths, main = _lengths(calibration, length)
@@ -370,7 +370,7 @@ class Evaluation(Result):
     untested: tuple[str, ...]
     """Candidates who have no work that could be held out."""
     settings: Mapping[str, Any]
-    notes: tuple[Note, ...] = ()
+    notes: tuple[str, ...] = ()
     """What in the known texts may mislead."""
 
     view: ClassVar[str | None] = "evaluation:view"
@@ -394,7 +394,7 @@ class Evaluation(Result):
             "by_author": [asdict(it) for it in self.authors],
             "by_work": [asdict(it) for it in self.works],
             "untested": list(self.untested),
-            "notes": list(map(str, self.notes)),
+            "notes": list(self.notes),
             "settings": dict(self.settings),
         }
 

@@ -20,7 +20,7 @@ from pocherk.analyses.evaluation import Evaluation
 from pocherk.analyses.segmentation.result import Segmentation
 from pocherk.core.corpus import Corpus, Entry
 from pocherk.core.errors import PocherkError
-from pocherk.core.message import Message
+from pocherk.core.message import Message, Sentence
 from pocherk.core.result import Result, Table
 from pocherk.core.stream import join_streams
 from pocherk.features.selection import DefaultCount, Selection
@@ -46,7 +46,7 @@ _WORDS = DefaultCount(1000)
 # The others are about authors, or are said by the verdict itself.
 _OF_QUESTIONED = ("duplicate", "overlap", "repetition", "old-spelling", "note")
 # An earlier report among the texts must not change the next one.
-_OWN_PAGE = "is a page that Pocherk wrote."
+_OWN_PAGE = Message("reading.folders.own_page")
 _ROOT = r"(?:[A-Za-z]:|\.\.)?[\\/]"
 _FOLDERS = re.compile(rf"(?<![^\s(]){_ROOT}(?:(?:(?!: |[\s(]{_ROOT})[^\\/])*[\\/])*")
 
@@ -176,12 +176,33 @@ def questioned_problems(questioned: Corpus) -> tuple[Finding, ...]:
 
 
 def _without_folders(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """The loader's notes name files by their paths, which tell of the user's machine."""
     return tuple(
-        replace(it, problem=_FOLDERS.sub("", it.problem)) if it.kind == "note" else it
+        replace(it, problem=_by_file_name(it.problem)) if it.kind == "note" else it
         for it in findings
-        if not it.problem.endswith(_OWN_PAGE)
+        if not _holds(it.problem, _OWN_PAGE)
     )
+
+
+def _by_file_name(value: Any) -> Any:
+    """The loader's notes name files by their paths, which tell of the user's machine."""
+    match value:
+        case Sentence():
+            return Sentence(_by_file_name(value.note))
+        case Message():
+            return Message(
+                value.key, **{key: _by_file_name(it) for key, it in value.values.items()}
+            )
+        case list() | tuple():
+            return [_by_file_name(it) for it in value]
+        case str() | PathLike():
+            return _FOLDERS.sub("", str(value))
+    return value
+
+
+def _holds(value: object, message: Message) -> bool:
+    note = value.note if isinstance(value, Sentence) else value
+    inner = note.values.values() if isinstance(note, Message) else ()
+    return note == message or any(_holds(it, message) for it in inner)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,7 +11,7 @@ from pocherk.analyses.attribution import ByText, Examiner
 from pocherk.core.arrays import Flags, Floats
 from pocherk.core.corpus import Corpus, Entry, RunningText
 from pocherk.core.errors import PocherkError
-from pocherk.core.message import Message, Note, presenter
+from pocherk.core.message import Message, presenter, sentences
 from pocherk.core.parallel import track
 from pocherk.core.result import Table
 from pocherk.core.settings import Settings
@@ -122,7 +122,7 @@ def lineup(own: Corpus, impostors: Corpus, settings: Settings) -> Corpus:
     return Corpus(entries, words, settings, running, notes)
 
 
-def _fit_to_stand(own: Corpus, impostors: Corpus) -> tuple[Corpus, tuple[Note, ...]]:
+def _fit_to_stand(own: Corpus, impostors: Corpus) -> tuple[Corpus, tuple[str, ...]]:
     """The author's own texts would weaken the ratio, and foreign ones would inflate it."""
     author, known, words = own.authors[0], words_of(own), words_of(impostors)
     prints = Fingerprints.of(known, max(int(known.lengths.sum()) // _PRINTS, 1))
@@ -132,7 +132,7 @@ def _fit_to_stand(own: Corpus, impostors: Corpus) -> tuple[Corpus, tuple[Note, .
         "foreign": LanguageProfile.of(known).foreign(words),
     }
     names = np.array(list(impostors), object)
-    notes = tuple(
+    notes = sentences(
         Message(f"verification.left_out.{why}", author=author, texts=names[flags].tolist())
         for why, flags in unfit.items()
         if flags.any()
@@ -140,7 +140,7 @@ def _fit_to_stand(own: Corpus, impostors: Corpus) -> tuple[Corpus, tuple[Note, .
     kept = names[~np.any(list(unfit.values()), axis=0)]
     if not len(kept):
         raise PocherkError(
-            f"No impostor is left. {' '.join(map(str, notes))} Give texts by other authors, in "
+            f"No impostor is left. {' '.join(notes)} Give texts by other authors, in "
             "the same language and genre."
         )
     return impostors.select(kept), notes
@@ -283,7 +283,7 @@ def verify_texts(
     closed_set: bool,
     seed: int,
     settings: Mapping[str, Any],
-    notes: tuple[Note, ...],
+    notes: tuple[str, ...],
 ) -> "Verification":
     known = examiner.model.known
     verifier, column = (
@@ -317,7 +317,7 @@ class Verification(ByText[Finding]):
     scales: Mapping[int, Scale]
     """The trials behind the findings, by their ``basis.words``."""
     settings: Mapping[str, Any]
-    notes: tuple[Note, ...] = ()
+    notes: tuple[str, ...] = ()
     """What in the known texts may mislead, and what was left out."""
 
     view: ClassVar[str | None] = "verification:view"
@@ -328,7 +328,7 @@ class Verification(ByText[Finding]):
         return {
             "author": self.author,
             "results": results,
-            "notes": list(map(str, self.notes)),
+            "notes": list(self.notes),
             "settings": dict(self.settings),
         }
 

@@ -11,15 +11,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from pocherk.analyses.report import Missing, Report
-from pocherk.core.message import Message
-from pocherk.present.html import hands, tables
+from pocherk.core.message import Message, Sentence
+from pocherk.present.html import tables
 from pocherk.present.html.figures import drawing
 from pocherk.present.html.methods import methods
-from pocherk.present.html.problems import problems
 from pocherk.present.plots.style import Palette
 from pocherk.present.terminal import printable
-from pocherk.present.views import attribution, evaluation
-from pocherk.present.views.report import groups
+from pocherk.present.views import attribution, evaluation, segmentation
+from pocherk.present.views.report import all_problems, groups
 from pocherk.present.wording import Wording, wording_in
 
 _MOST_CASES = 300
@@ -46,16 +45,13 @@ def render(report: Report) -> str:
         "tables": tables,
         "verdicts": attribution,
         "groups": groups,
-        "hands": hands,
+        "hands": segmentation,
         "reliability": evaluation,
         "draw": partial(drawing, language=report.language),
         "palette": Palette.of(it.author for it in report.authors),
         "place_of": {it.entry.name: at for at, it in enumerate(report.questioned[:_MOST_CASES], 1)},
         "methods": methods(report, say),
-        "problems": [
-            *problems(report.problems, say, of_questioned=False),
-            *problems(report.questioned_problems, say, of_questioned=True),
-        ],
+        "problems": all_problems(report),
     }
     script = _asset("report.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
@@ -75,4 +71,4 @@ def _breakable(name: str) -> Markup:
 
 def _finished(say: Wording, value: Any) -> Any:
     """A name must not turn the direction of the text after it, or fail to be encoded."""
-    return printable(say.text(value)) if type(value) in (str, Message) else value
+    return printable(say.text(value)) if type(value) in (str, Sentence, Message) else value

@@ -13,10 +13,9 @@ from pocherk.analyses.evaluation import Estimate, Evaluation
 from pocherk.analyses.report import Report
 from pocherk.analyses.segmentation.result import Segmentation
 from pocherk.core.result import Table
-from pocherk.present.html.hands import hand_of
-from pocherk.present.html.problems import finding_line
 from pocherk.present.spreadsheets import write_csv
 from pocherk.present.views.attribution import feature_name, outcome, shown_evidence
+from pocherk.present.views.segmentation import confidence_of, hand_of
 from pocherk.present.wording import Wording
 
 _DECIMALS_IN_FILE = 4
@@ -121,8 +120,8 @@ def evidence(shown: Iterable[Verdict], say: Wording) -> Grid:
 def segments(changed: Mapping[str, Segmentation], say: Wording) -> Grid:
     rows = [
         (
-            *(name, it.first_word + 1, it.first_word + it.words, hand_of(it, say)),
-            *(None if it.verdict == "undecided" else it.confidence, it.start, it.end),
+            *(name, it.first_word + 1, it.first_word + it.words, say.text(hand_of(it))),
+            *(confidence_of(it), it.start, it.end),
         )
         for name, found in changed.items()
         for it in found.segments
@@ -166,7 +165,7 @@ def authors(report: Report) -> Grid:
 def findings(report: Report, say: Wording) -> Grid:
     """With every text, where a sentence names only the first few."""
     rows = [
-        (say(f"report.findings.{it.kind}.heading"), finding_line(it, say), "; ".join(it.texts))
+        (say(f"findings.{it.kind}.heading"), say.text(it.problem), "; ".join(it.texts))
         for it in report.problems + report.questioned_problems
     ]
     return Grid("findings", [Column(key) for key in ("kind", "finding", "concerns")], rows)

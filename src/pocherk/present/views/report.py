@@ -11,6 +11,7 @@ from pocherk.core.message import Message
 from pocherk.engine.decision import INCOMPARABLE
 from pocherk.present.views import View
 from pocherk.present.views.attribution import OUTSIDER_POSSIBLE, facts, sentence, verdict_table
+from pocherk.present.views.checking import Problem, problems
 from pocherk.present.wording import MOST_PROBABILITY
 
 _HEADLINES: dict[str, str] = {
@@ -36,6 +37,15 @@ def view(report: Report) -> View:
     if report.changed:
         parts.append(Message("report.changes", texts=list(report.changed)))
     return parts
+
+
+def all_problems(report: Report) -> list[Problem]:
+    """Those of the known texts, then those of the questioned ones."""
+    questioned = (
+        it._replace(heading=Message("report.problems.of_questioned", heading=it.heading))
+        for it in problems(report.questioned_problems)
+    )
+    return [*problems(report.problems), *questioned]
 
 
 class Group(NamedTuple):
