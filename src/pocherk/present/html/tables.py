@@ -13,7 +13,7 @@ from pocherk.analyses.evaluation import Estimate, Evaluation
 from pocherk.analyses.report import Report
 from pocherk.analyses.segmentation.result import Segmentation
 from pocherk.core.result import Table
-from pocherk.present.spreadsheets import write_csv
+from pocherk.present.export import write_csv
 from pocherk.present.views.attribution import feature_name, outcome, shown_evidence
 from pocherk.present.views.segmentation import confidence_of, hand_of
 from pocherk.present.wording import Wording
