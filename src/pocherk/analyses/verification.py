@@ -9,13 +9,12 @@ import numpy as np
 
 from pocherk.analyses.attribution import ByText, Examiner
 from pocherk.core.arrays import Flags, Floats
-from pocherk.core.corpus import Corpus, Entry, RunningText
+from pocherk.core.corpus import Corpus, Entry
 from pocherk.core.errors import PocherkError
 from pocherk.core.message import Message, presenter, sentences
 from pocherk.core.parallel import track
 from pocherk.core.result import Table
 from pocherk.core.settings import Settings
-from pocherk.core.stream import join_streams
 from pocherk.engine.calibration import remoteness_limit
 from pocherk.engine.methods.classic import Classic
 from pocherk.engine.questions import Copy, Question
@@ -23,10 +22,10 @@ from pocherk.engine.ratios import FEWEST_WORKS, Basis, Scale, standing
 from pocherk.engine.reference import Reference
 from pocherk.engine.trials import Model, Trial
 from pocherk.features.fingerprints import Fingerprints
+from pocherk.features.joining import join_corpora
 from pocherk.features.language import LanguageProfile
 from pocherk.features.style.chance import Vectors
-from pocherk.features.units import derive_units, words_of
-from pocherk.reading.folding import forms_of
+from pocherk.features.units import words_of
 
 Reason = Literal[
     "measured", "untypical", "few-works", "too-short", "other-language", "punctuation", "only-work"
@@ -115,11 +114,9 @@ def lineup(own: Corpus, impostors: Corpus, settings: Settings) -> Corpus:
             entry, name=name, author=entry.author or f"the author of {hand_of[entry.work]}"
         )
 
-    entries = (*own.entries, *map(as_impostor, impostors.entries))
-    spelled = join_streams([own.running.spelled, impostors.running.spelled])
-    running = RunningText(spelled, *forms_of(spelled.vocabulary, settings.fold))
-    words = derive_units(running, settings, [entry.name for entry in entries])
-    return Corpus(entries, words, settings, running, notes)
+    impostors = replace(impostors, entries=tuple(map(as_impostor, impostors.entries)))
+    both = join_corpora([replace(own, settings=settings), impostors], ["known", "impostors"])
+    return replace(both, notes=notes)
 
 
 def _fit_to_stand(own: Corpus, impostors: Corpus) -> tuple[Corpus, tuple[str, ...]]:

@@ -109,12 +109,7 @@ class Attributor:
     def fit(self, known: WholeTexts) -> "Attributor":
         """Learn from texts by two or more authors. Problems in them are warned of."""
         texts = Reference.of(as_corpus(known, "known", read=load))
-        is_delta = self.method == "delta"
-        method = Classic.of(texts, **self._delta_options) if is_delta else Whitened.of(texts)
-        model = Model.fit(texts, method)
-        # Every use needs the folds. Fitting them here keeps the first question as quick as any.
-        _ = model.work_folds, model.author_folds
-        self._examiner = Examiner(Calibration.of(model))
+        self._learn(texts)
         self.notes = sentences(warnings_from(texts.inspection, _PROBLEMS))
         self._warn()
         return self
@@ -179,6 +174,14 @@ class Attributor:
             return f"<Attributor ({self.method}), not fitted>"
         texts, authors = counted(len(self.known), "text"), counted(len(self.authors), "author")
         return f"<Attributor ({self.method}) fitted to {texts} by {authors}>"
+
+    def _learn(self, texts: Reference) -> None:
+        is_delta = self.method == "delta"
+        method = Classic.of(texts, **self._delta_options) if is_delta else Whitened.of(texts)
+        model = Model.fit(texts, method)
+        # Every use needs the folds. Fitting them here keeps the first question as quick as any.
+        _ = model.work_folds, model.author_folds
+        self._examiner = Examiner(Calibration.of(model))
 
     def _warn(self) -> None:
         for note in self.notes:
@@ -276,8 +279,9 @@ def _against(
         notes.append(Message("warning.unused", count=len(unused), author=author, texts=unused))
     for note in notes:
         warn(note)
-    works = Reference.of(both)
-    return Examiner(Calibration.of(Model.fit(works, Whitened.of(works)))), sentences(notes)
+    model = Attributor()
+    model._learn(Reference.of(both))
+    return model.examiner, sentences(notes)
 
 
 def segment(
@@ -286,8 +290,7 @@ def segment(
     *,
     marks: "Marks | PathLike[str] | None" = None,
     significance: float = 0.05,
-    closed_set: bool | None = None,
-    false_accept: float | None = None,
+    **fitting: Any,
 ) -> Segmentation:
     """``segment(known, book)`` divides a book among hands, and ``segment(book)`` by its style.
 
@@ -297,7 +300,7 @@ def segment(
         marks: Places to show, such as chapters: a regular expression, positions in characters,
             a mapping from labels to positions, or the ``Path`` of a file that lists them.
         significance: The share of one-hand books in which a change may be found.
-        closed_set, false_accept: As for ``Attributor``, whose own they override.
+        fitting: Options of ``Attributor``, such as ``closed_set``. They override a model's own.
 
     >>> result = segment("examples/known", "examples/questioned/Journey.txt")
     >>> [part.author for part in result.segments]
@@ -309,7 +312,8 @@ def segment(
     first, last = (None, known) if book is None else (known, book)
     if last is None or isinstance(last, Attributor):
         raise ParameterError(f"The book is missing or out of place. {_ORDER}")
-    if first is None and given(closed_set=closed_set, false_accept=false_accept):
+    Attributor("whitened", **given(**fitting))  # Checks them.
+    if first is None and given(**fitting):
         raise ParameterError(
             "--closed-set and --false-accept (closed_set, false_accept) need known texts."
         )
@@ -325,7 +329,7 @@ def segment(
         result = segment_alone(text, significance, recorded(word_settings(corpus)))
     else:
         # Classic Delta is biased on blocks as short as these, so such a model is fitted anew.
-        model = fitted(source, method="whitened", closed_set=closed_set, false_accept=false_accept)
+        model = fitted(source, method="whitened", **fitting)
         result = segment_against(text, model.examiner, model.policy, significance, model.settings)
     return replace(result, marks=found)
 
