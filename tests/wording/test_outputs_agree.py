@@ -40,7 +40,6 @@ def plain(text):
 
 
 def drawn(result, language):
-    """The figure's words, less the numbers along its axes."""
     ax = Figure().add_subplot()
     result.plot(ax, language=language)
     texts = [it.get_text() for it in ax.figure.findobj(Text)]

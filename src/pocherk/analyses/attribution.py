@@ -228,7 +228,7 @@ class Attribution(ByText[Verdict]):
     notes: tuple[str, ...] = ()
     """What in the known texts may mislead."""
 
-    view: ClassVar[str | None] = "attribution:view"
+    view: ClassVar = "attribution:view"
     figure: ClassVar[str | None] = "attribution"
 
     def to_dict(self) -> dict[str, Any]:

@@ -373,7 +373,7 @@ class Evaluation(Result):
     notes: tuple[str, ...] = ()
     """What in the known texts may mislead."""
 
-    view: ClassVar[str | None] = "evaluation:view"
+    view: ClassVar = "evaluation:view"
     figure: ClassVar[str | None] = "evaluation"
 
     @property

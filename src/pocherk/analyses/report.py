@@ -223,7 +223,7 @@ class Report(Result):
     language: str = "en"
     title: str | None = None
 
-    view: ClassVar[str | None] = "report:view"
+    view: ClassVar = "report:view"
     formats: ClassVar = dict.fromkeys((".html", ".htm"), "html.page:render")
 
     @property

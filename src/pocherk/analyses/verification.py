@@ -317,7 +317,7 @@ class Verification(ByText[Finding]):
     notes: tuple[str, ...] = ()
     """What in the known texts may mislead, and what was left out."""
 
-    view: ClassVar[str | None] = "verification:view"
+    view: ClassVar = "verification:view"
     figure: ClassVar[str | None] = "verification"
 
     def to_dict(self) -> dict[str, Any]:

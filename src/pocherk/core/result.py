@@ -53,7 +53,7 @@ class MatrixRows:
 class Result(ABC):
     """Subclasses are frozen dataclasses, declared with ``eq=False, repr=False``."""
 
-    view: ClassVar[str | None] = None
+    view: ClassVar[str]
     """The 'module:function' of ``pocherk.present.views`` that words it for a reader."""
     figure: ClassVar[str | None] = None
     """The module of ``pocherk.present.plots`` with its ``draw(result, ax, say, **options)``."""
@@ -68,10 +68,6 @@ class Result(ABC):
     @abstractmethod
     def tables(self) -> list[Table]:
         """Every row. A CSV file holds the first table, a workbook all of them."""
-
-    def screen(self) -> list[str | Table]:
-        """Sentences and tables for a reader: about a screen."""
-        return [*self.tables()]
 
     def to_frame(self) -> "DataFrame":
         """The first table."""

@@ -12,8 +12,6 @@ View = list[Note | Table]
 
 def view_of(result: Result) -> View:
     """About a screen. The terminal, notebooks, the report and the app all draw this."""
-    if result.view is None:
-        return [*result.screen()]
     module, function = result.view.split(":")
     parts: View = getattr(import_module(f"{__name__}.{module}"), function)(result)
     return parts
