@@ -10,7 +10,7 @@ import numpy as np
 from pocherk.core.arrays import Floats
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import listed
-from pocherk.core.message import presenter
+from pocherk.core.message import Message, presenter
 from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Result, Table
 from pocherk.core.stream import Stream
@@ -105,7 +105,9 @@ class Examiner:
     def verdicts(self, corpus: Corpus, policy: Policy, explain: bool = True) -> list[Verdict]:
         counter = self.model.method.counter(corpus.running)
         delta_counter = self._delta.method.counter(corpus.running) if explain else None
-        questions = track(self.intake.questions(corpus), "Attributing", len(corpus))
+        questions = track(
+            self.intake.questions(corpus), Message("working.attributing"), len(corpus)
+        )
         return [self._verdict(it, policy, counter, delta_counter) for it in questions]
 
     def on_measured_scale(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.errors import PocherkError, counted
-from pocherk.core.message import presenter
+from pocherk.core.message import Message, presenter
 from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Result, Table
 from pocherk.engine.calibration import Calibration, Level
@@ -330,7 +330,7 @@ def evaluate_model(
             f"least {FEWEST_WORDS}. Join each author's short texts into longer ones."
         )
     by_length = []
-    for words in track(lengths, "Trying each length"):
+    for words in track(lengths, Message("working.lengths")):
         hearing = Hearing.of(model, words)
         by_length.append(performance(hearing, policy, seed))
         if words == main:

@@ -216,7 +216,9 @@ class Verifier:
     def questions(self, corpus: Corpus) -> Iterator[Measured]:
         known, running = self.model.known, corpus.running
         counter, words = self.model.method.counter(running), self.imposters.method.counter(running)
-        for asked in track(self.examiner.intake.questions(corpus), "Verifying", len(corpus)):
+        for asked in track(
+            self.examiner.intake.questions(corpus), Message("working.verifying"), len(corpus)
+        ):
             span, scorer = asked.span, asked.scorer
             scores, length, remoteness = self._scaled.on_measured_scale(
                 self.model.score(counter, span, scorer)[0], counter, span, asked.words, scorer
