@@ -153,7 +153,11 @@ def test_a_closed_pipe_and_a_latin_console_are_no_trouble(folder):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_leaves_no_traceback(folder):
-    with process("words", folder) as run:
+    # A suite run in the background ignores the signal, and its children would inherit that.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    run = process("words", folder)
+    signal.signal(signal.SIGINT, inherited)
+    with run:
         run.stdout.readline()  # It now waits for the pipe to drain.
         run.send_signal(signal.SIGINT)
         assert (run.communicate()[1], run.returncode) == (b"Interrupted.\n", 130)

@@ -107,7 +107,7 @@ def test_the_bad_files_of_both_sides_are_named_at_once(cli, tmp_path):
     ("run", "options", "expected"),
     [
         (pocherk.contrast, {}, "chosen without its work"),
-        (pocherk.contrast, {"kind": "words", "language": "ru"}, "Зета Крейга"),
+        (pocherk.contrast, {"kind": "words", "language": "ru"}, "Дзета Крейга"),
         (pocherk.compare, {}, "Mendenhall curves: distance"),
     ],
 )

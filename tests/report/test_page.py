@@ -104,6 +104,7 @@ def test_the_same_bytes_again_and_none_of_the_users_folders(cli, examples, tmp_p
     for _ in range(2):
         assert cli("report", folder, "--metadata", table, "-o", output).exit_code == 0
         runs.append(output.read_text("utf-8"))
+        assert cli("delta", examples / "questioned", "--plot", folder / "heat.pdf").exit_code == 0
     assert runs[0] == runs[1]
     assert '<meta name="generator" content="Pocherk">' in runs[0][:1024]
     page = html.fromstring(runs[0])

@@ -45,8 +45,9 @@ _WORDS = DefaultCount(1000)
 
 # The others are about authors, or are said by the verdict itself.
 _OF_QUESTIONED = ("duplicate", "overlap", "repetition", "old-spelling", "note")
-# An earlier report among the texts must not change the next one.
-_OWN_PAGE = Message("reading.folders.own_page")
+# An earlier report or figure among the texts must not change the next report.
+_OWN_OUTPUTS = ("reading.folders.own_page", "reading.folders.own_figure")
+# The folders of a path. It may stand amid words, since stored files keep their notes as text.
 _ROOT = r"(?:[A-Za-z]:|\.\.)?[\\/]"
 _FOLDERS = re.compile(rf"(?<![^\s(]){_ROOT}(?:(?:(?!: |[\s(]{_ROOT})[^\\/])*[\\/])*")
 
@@ -179,7 +180,7 @@ def _without_folders(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     return tuple(
         replace(it, problem=_by_file_name(it.problem)) if it.kind == "note" else it
         for it in findings
-        if not _holds(it.problem, _OWN_PAGE)
+        if not _is_about_own_output(it.problem)
     )
 
 
@@ -199,10 +200,11 @@ def _by_file_name(value: Any) -> Any:
     return value
 
 
-def _holds(value: object, message: Message) -> bool:
+def _is_about_own_output(value: object) -> bool:
     note = value.note if isinstance(value, Sentence) else value
-    inner = note.values.values() if isinstance(note, Message) else ()
-    return note == message or any(_holds(it, message) for it in inner)
+    return isinstance(note, Message) and (
+        note.key in _OWN_OUTPUTS or any(map(_is_about_own_output, note.values.values()))
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -25,6 +25,7 @@ from pocherk.core.errors import (
     require_count,
     warn,
 )
+from pocherk.core.message import Message
 from pocherk.core.result import Result
 from pocherk.present.plots.frame import OWN_FIGURE
 from pocherk.present.plots.style import style
@@ -137,7 +138,4 @@ def _one_warning_for_missing_letters(format: str) -> Iterator[None]:
         else:
             warnings.warn(warning.message, stacklevel=1)
     if missing and format != "svg":
-        warn(
-            f"No installed font has {listed(sorted(missing))}, so the figure shows boxes for them. "
-            "Save it as .svg, which leaves the letters to the viewer."
-        )
+        warn(Message("warning.no_font", letters=sorted(missing)))

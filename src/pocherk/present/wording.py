@@ -38,7 +38,7 @@ class Wording(Formatter):
         self.language = language
         self.phrases = dict(
             phrase
-            for file in CATALOGUES.iterdir()
+            for file in CATALOGUES.glob("*.toml")
             if file.name.partition(".")[0] == language
             for phrase in _flattened(tomllib.loads(file.read_text("utf-8")))
         )

@@ -120,11 +120,12 @@ def comparison(result: Comparison) -> View:
         for side, curve in zip(result.sides, result.curves.values(), strict=True)
     ]
     profiles = {name: list(shares.values()) for name, shares in result.function_words.items()}
+    tags = [Message(f"compare.tag_columns.{tag}") for tag in FUNCTION_UD_POS]
     return [
         Table("", (*_columns("side", "texts"), units, *_columns("mean_length")), sizes, digits=2),
         *(_one_pair(result, units) if len(result.pairs) == 1 else _many_pairs(result, units)),
         *([_lengths(result)] if len(result.sides) <= _SIDES_IN_FULL else []),
-        *([_per_cent("compare.function_words", FUNCTION_UD_POS, profiles)] if profiles else []),
+        *([_per_cent("compare.function_words", tags, profiles)] if profiles else []),
         *result.notes,
     ]
 
@@ -184,7 +185,7 @@ def _lengths(result: Comparison) -> Table:
     return _per_cent("compare.lengths", (*map(str, lengths), f"{_LONGEST_WORD}+"), shares)
 
 
-def _per_cent(title: str, columns: Sequence[str], shares: dict[str, list[float]]) -> Table:
+def _per_cent(title: str, columns: Sequence[Note], shares: dict[str, list[float]]) -> Table:
     rows: list[list[Cell]] = [
         [name, *(100.0 * share for share in row)] for name, row in shares.items()
     ]

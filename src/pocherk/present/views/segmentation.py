@@ -7,9 +7,7 @@ from pocherk.core.message import Message, Note
 from pocherk.core.result import Cell, Table
 from pocherk.present.views import View
 from pocherk.present.views.settings import describe
-from pocherk.present.wording import Wording
-
-_MOST_CONFIDENCE = 0.99
+from pocherk.present.wording import MOST_PROBABILITY, Wording
 
 
 def view(result: Segmentation) -> View:
@@ -36,7 +34,7 @@ def confidence_of(segment: Segment) -> float | None:
     """The one that a reader is shown, if any."""
     if segment.confidence is None or segment.verdict == "undecided":
         return None
-    return min(segment.confidence, _MOST_CONFIDENCE)
+    return min(segment.confidence, MOST_PROBABILITY)
 
 
 def succession(result: Segmentation) -> Message:
@@ -71,7 +69,7 @@ def caption(result: Segmentation, say: Wording) -> str:
     reading = {key: result.settings.get(key) for key in ("version", "fold", "like_stylo")}
     if not result.candidates:
         return describe(reading, say, explanation)
-    method = Message("hands.plot.method", features=result.settings["features"])
+    method = Message("attribution.whitened", features=result.settings["features"])
     return describe(reading, say, explanation, method)
 
 
