@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pocherk.core.arrays import Ints
 from pocherk.core.message import Note
+from pocherk.core.running_text import Span
 from pocherk.core.stream import Stream
 
 
@@ -33,3 +34,11 @@ class Document:
     annotation: Annotation | None = None
     notes: tuple[Note, ...] = ()
     """What the user should know about the file, though it could be read."""
+    spans: tuple[Span, ...] = ()
+    """The parts that the file marks, in the order of their starts. One speaker has many."""
+    header: Mapping[str, str] = field(default_factory=dict)
+    """The ``author``, ``title`` and ``date`` that the file states of itself."""
+    omitted: tuple[Span, ...] = ()
+    """What is not the author's words, and gives no tokens. In any order; they may overlap."""
+    typed: bool = False
+    """Whether the author typed it, as in mail and chats."""
