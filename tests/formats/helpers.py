@@ -7,6 +7,7 @@ import pytest
 from pocherk.core.errors import FileError
 from pocherk.present.wording import wording_in
 from pocherk.reading.formats import read_documents
+from pocherk.reading.omissions import counted, marked
 
 PASSAGE = (
     "Кто-то постучал в окно, и старый смотритель вышел на крыльцо с фонарём.\n"
@@ -22,7 +23,7 @@ def documents(name, content, text_column=None):
 
 def text_of(name, content):
     (document,) = documents(name, content)
-    return document.text[document.body]
+    return counted(marked(document)).text
 
 
 def words_of(name, content):

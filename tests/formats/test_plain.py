@@ -69,7 +69,7 @@ def test_binary_file_named_txt():
         ),
     ],
 )
-def test_gutenberg_wrapper_stays_in_the_text_but_outside_the_body(header, licence, line_end):
+def test_gutenberg_wrapper_stays_in_the_text_but_is_not_counted(header, licence, line_end):
     text = f"The Project Gutenberg eBook\n\n{header}\nThe book itself.\n\n{licence}\nDonate."
     text = text.replace("\n", line_end)
     assert words_of("a.txt", text) == "The book itself."

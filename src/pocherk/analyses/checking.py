@@ -51,7 +51,7 @@ class Finding:
 
     @property
     def may_mislead(self) -> bool:
-        return self.kind not in ("volumes", "note") and not self.numbers.get("folded")
+        return self.kind not in ("volumes", "left-out", "note") and not self.numbers.get("folded")
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -227,6 +227,16 @@ def _volumes(texts: Inspection) -> Iterator[Finding]:
             yield _finding(texts, "volumes", rows, work=work)
 
 
+def _left_out(texts: Inspection) -> Iterator[Finding]:
+    entries = texts.corpus.entries
+    for kind in sorted({kind for entry in entries for kind in entry.omitted}):
+        words = {row: it.omitted[kind] for row, it in enumerate(entries) if kind in it.omitted}
+        rows, total = sorted(words, key=lambda row: -words[row]), sum(words.values())
+        what = Message(f"left_out.{kind}")
+        what = Message("left_out.sized", what=what, words=total) if total else what
+        yield _finding(texts, "left-out", rows, {"words": total}, what=what)
+
+
 def _notes(texts: Inspection) -> Iterator[Finding]:
     return (Finding("note", (), Sentence(note), "") for note in texts.corpus.notes)
 
@@ -242,6 +252,7 @@ CHECKS: dict[str, Callable[[Inspection], Iterator[Finding]]] = {
     "no-author": _texts_without_author,
     "single-work": _single_works,
     "volumes": _volumes,
+    "left-out": _left_out,
     "note": _notes,
 }
 """In the order of the report: what does the most harm comes first."""

@@ -40,7 +40,6 @@ from pocherk.features.windows import cut_into_samples
 from pocherk.reading.authorship import identify
 from pocherk.reading.discovery import discover
 from pocherk.reading.document import Document
-from pocherk.reading.formats.wrappers import find_body
 from pocherk.reading.labels import Label
 from pocherk.reading.loader import Instructions, Source, read_sources
 from pocherk.reading.number_tables import NumberTable, is_number_table, read_number_table
@@ -165,6 +164,7 @@ def _read(
             *(read.label.name, it.author, it.work, it.columns),
             read.label.path.name if read.label.path else None,
             *(read.sha256, read.old_spelling),
+            omitted=read.omitted,
         )
         for read, it in zip(loaded.readings, found.identities, strict=True)
     )
@@ -206,7 +206,7 @@ def _documents(source: Mapping[Any, Any]) -> list[Document]:
             f"Each text must be one string, and these are not: {listed(wrong)}. Lists of words "
             "need no loading: pass them straight to the measures."
         )
-    return [Document(text, find_body(text), str(name)) for name, text in source.items()]
+    return [Document(text, str(name)) for name, text in source.items()]
 
 
 def _reopened(path: Path, wanted: Settings) -> Corpus:

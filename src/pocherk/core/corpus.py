@@ -80,6 +80,8 @@ class Entry:
     sha256: str | None = None
     """Of the file's bytes, or of a string's UTF-8."""
     old_spelling: bool = False
+    omitted: Mapping[str, int] = field(default_factory=dict)
+    """The words that were left out as not the author's, by kind."""
 
     def label(self, column: str) -> str | None:
         """The value of 'author', 'work' or a metadata column, named in any letter case."""

@@ -8,6 +8,9 @@ from pocherk.core.message import Note
 from pocherk.core.running_text import Span
 from pocherk.core.stream import Stream
 
+UNBROKEN = "\u2060"
+"""The label of an omitted stretch that may fall inside a word, as an inline tag may."""
+
 
 @dataclass(frozen=True)
 class Annotation:
@@ -25,10 +28,8 @@ class Document:
     """One text. Positions in results count characters of ``text``, so it is never tidied."""
 
     text: str
-    body: slice = field(default_factory=lambda: slice(None))
-    """The part to count: all of it, but for such wrappers as Project Gutenberg's."""
     name: str | None = None
-    """Set for a row of a table. A whole file is named after its path."""
+    """Set for one of a file's several texts. A whole file is named after its path."""
     metadata: Mapping[str, str] = field(default_factory=dict)
     """A row's other columns, with ``author`` and ``work`` under exactly those keys."""
     annotation: Annotation | None = None

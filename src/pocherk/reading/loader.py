@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -27,6 +27,7 @@ from pocherk.reading.folding import forms_of
 from pocherk.reading.formats import parsing_cost, read_documents
 from pocherk.reading.labels import Label
 from pocherk.reading.old_spelling import is_old_russian, repair_characters
+from pocherk.reading.omissions import Counted, counted, marked
 from pocherk.reading.tokenizing import Encoder, Tokenizer
 from pocherk.reading.workers import can_start_processes, cluster_map, process_map
 
@@ -62,6 +63,7 @@ class Reading:
     sha256: str
     old_spelling: bool
     notes: tuple[Note, ...]
+    omitted: Mapping[str, int]
 
 
 @dataclass
@@ -178,14 +180,14 @@ def _open(source: Source, text_column: str | None) -> Sequence[Opened | FileErro
     if isinstance(source, Document):
         name = source.name or ""
         digest = hashlib.sha256(source.text.encode("utf-8", "surrogatepass")).hexdigest()
-        return [Opened(Label(name, name, None, None, source.metadata), source, digest)]
+        return [Opened(Label(name, name, None, None, source.metadata), marked(source), digest)]
     try:
         data = read_bytes(source.path)
         documents = read_documents(source.path, data, text_column)
     except FileError as error:
         return [error]
     digest = hashlib.sha256(data).hexdigest()
-    return [Opened(_label(source, document), document, digest) for document in documents]
+    return [Opened(_label(source, document), marked(document), digest) for document in documents]
 
 
 def _label(file: SourceFile, document: Document) -> Label:
@@ -202,7 +204,13 @@ def encode_batch(instructions: Instructions, texts: Sequence[Opened | FileError]
     """Tokenize the texts. A bad one is reported in the batch, so that a run names them all."""
     errors = [text for text in texts if isinstance(text, FileError)]
     opened = [text for text in texts if isinstance(text, Opened)]
-    documents = [text.document for text in opened]
+    # stylo counts all that a file holds.
+    is_whole = instructions.settings.like_stylo
+    kept = [Counted(it.document.text) if is_whole else counted(it.document) for it in opened]
+    documents = [
+        Document(own.text, annotation=it.document.annotation)
+        for it, own in zip(opened, kept, strict=True)
+    ]
     characters = sum(len(document.text) for document in documents)
     encoder = Encoder(instructions.settings, instructions.tokenizer, characters)
     is_old = [is_old_russian(document.text) for document in documents]
@@ -210,16 +218,18 @@ def encode_batch(instructions: Instructions, texts: Sequence[Opened | FileError]
     encoded = encoder.encode(list(repaired))
     is_word = encoder.vocabulary.kinds == Kind.WORD
     readings, rows, annotations, utf8, all_places = [], [], [], [], []
-    for (label, document, sha256), old, (ids, places) in zip(opened, is_old, encoded, strict=True):
+    for (label, document, sha256), own, old, (ids, places) in zip(
+        opened, kept, is_old, encoded, strict=True
+    ):
         if not (len(ids) and (is_word[ids[0]] or is_word[ids].any())):
             errors.append(_wordless(label, document))
             continue
-        readings.append(Reading(label, sha256, old, document.notes))
+        readings.append(Reading(label, sha256, old, document.notes, own.words_left_out))
         rows.append(ids)
         annotations.append(document.annotation)
         if instructions.keep_text:
             utf8.append(document.text.encode("utf-8", "surrogatepass"))
-            all_places.append(places.astype(np.uint32, copy=False))
+            all_places.append(own.in_document(places).astype(np.uint32, copy=False))
     old_rows = [ids for ids, reading in zip(rows, readings, strict=True) if reading.old_spelling]
     if old_rows and instructions.settings.fold:
         encoder.modernise(old_rows)

@@ -63,7 +63,7 @@ class Encoder:
 
     def _scan_together(self, documents: Sequence[Document]) -> Iterator[Encoded]:
         """As one text, so that thousands of tiny ones cost no more than their words."""
-        bodies = [document.text[document.body] for document in documents]
+        bodies = [document.text for document in documents]
         pieces = self._scanned(_BETWEEN_TEXTS.join(bodies))
         ids, places, is_broken = map(np.concatenate, zip(*pieces, strict=True))
         firsts = bounds_of([len(body) + len(_BETWEEN_TEXTS) for body in bodies])
@@ -72,8 +72,7 @@ class Encoder:
         for row, (start, stop) in enumerate(pairwise(bounds.tolist())):
             if row in to_mend:
                 self._mend(ids[start:stop], is_broken[start:stop])
-            offset = documents[row].body.start or 0
-            yield ids[start:stop], places[start:stop] - int(firsts[row]) + offset
+            yield ids[start:stop], places[start:stop] - int(firsts[row])
 
     def _scanned(self, text: str) -> Iterator[tuple[Ids, Codes, Flags]]:
         for start, piece in _pieces(text):
@@ -93,9 +92,8 @@ class Encoder:
             ids = self._interner.add(*forms.vocabulary.spans)[forms.ids]
             return ids, document.annotation.places
         if self._tokenizer:
-            body = document.text[document.body]
-            tokens = run_tokenizer(self._tokenizer, body)
-            return self._ids_of(tokens), _locate(tokens, body) + (document.body.start or 0)
+            tokens = run_tokenizer(self._tokenizer, document.text)
+            return self._ids_of(tokens), _locate(tokens, document.text)
         pieces = self._cut_like_stylo(document.text, str(self._settings.like_stylo))
         ids, places = map(np.concatenate, zip(*pieces, strict=True))
         return ids, places

@@ -9,7 +9,6 @@ from pocherk.core.message import Message
 from pocherk.reading.document import Document
 from pocherk.reading.files import Archive
 from pocherk.reading.formats.markup import Element, is_note_marker, parse_xml, text_within
-from pocherk.reading.formats.wrappers import unwrapped
 
 _CHARACTERS = {"br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
 _OFF = ("0", "false", "off")
@@ -29,7 +28,7 @@ def read(path: Path, data: bytes) -> Document:
     for element in _apparatus(root, w):
         element.clear()
     etree.strip_elements(root, f"{w}pPr")  # Its tab stops have the tag of tabs.
-    return unwrapped(_text(root, w))
+    return Document(_text(root, w))
 
 
 def _main_part(path: Path, archive: Archive) -> str:

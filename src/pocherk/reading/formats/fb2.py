@@ -16,7 +16,6 @@ from pocherk.reading.formats.markup import (
     parse_xml,
     text_within,
 )
-from pocherk.reading.formats.wrappers import unwrapped
 
 _INLINE = frozenset({"emphasis", "strong", "style", "strikethrough", "sub", "code", "i", "b", "u"})
 _DROPPED = frozenset({"description", "binary", "stylesheet", "annotation"})
@@ -32,7 +31,7 @@ def read_tree(path: Path, root: Element) -> Document:
     """Read a book that is already parsed."""
     if local_name(root) != "FictionBook":
         raise FileError(path, Message("reading.fb2.other_root", root=local_name(root)))
-    return unwrapped(flatten(path, root, _role))
+    return Document(flatten(path, root, _role))
 
 
 def _unzip(path: Path, data: bytes) -> bytes:

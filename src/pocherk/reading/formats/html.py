@@ -24,7 +24,6 @@ from pocherk.reading.formats.markup import (
     text_within,
 )
 from pocherk.reading.formats.plain import decode
-from pocherk.reading.formats.wrappers import unwrapped
 
 _BLOCK_TAGS = (
     "address article aside blockquote body caption center dd details dialog dir div dl dt "
@@ -78,7 +77,7 @@ def read_pages(path: Path, sources: Mapping[str, str]) -> Document:
     roots = {name: _parse(path, source) for name, source in sources.items()}
     role = partial(_role, _find_notes(roots))
     texts = (flatten(path, root, role) for root in roots.values())
-    return unwrapped("\n\n".join(filter(None, texts)))
+    return Document("\n\n".join(filter(None, texts)))
 
 
 def _is_cut_short(source: str) -> bool:

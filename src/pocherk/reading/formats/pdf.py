@@ -4,7 +4,6 @@ import re
 import threading
 from collections import Counter, defaultdict
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import pypdfium2
@@ -13,7 +12,6 @@ from pocherk.core.errors import FileError
 from pocherk.core.message import Message
 from pocherk.reading.document import Document
 from pocherk.reading.files import MAX_PDF_PAGES, check_unpacked_size
-from pocherk.reading.formats.wrappers import unwrapped
 
 _PDFIUM = threading.Lock()  # The library is not thread-safe, even across documents.
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
@@ -45,8 +43,8 @@ def read(path: Path, data: bytes) -> Document:
         raise FileError(path, Message("reading.pdf.garbled"))
     if inner := [number for number in scans if 1 < number < len(pages)]:  # Covers are pictures.
         note = Message("reading.pdf.pictures", file=str(path), pages=inner)
-        return replace(unwrapped(text), notes=(note,))
-    return unwrapped(text)
+        return Document(text, notes=(note,))
+    return Document(text)
 
 
 def _open(path: Path, data: bytes) -> pypdfium2.PdfDocument:

@@ -8,7 +8,6 @@ import chardet
 from pocherk.core.errors import FileError
 from pocherk.core.message import Message
 from pocherk.reading.document import Document
-from pocherk.reading.formats.wrappers import unwrapped
 
 # Below this the detector has matched no language: damaged UTF-8 scores about 0.005.
 _LEAST_CONFIDENCE = 0.02
@@ -28,7 +27,7 @@ def read(path: Path, data: bytes) -> Document:
         kind = str(markup.lastgroup)
         key = "reading.plain.rtf" if kind == "rtf" else "reading.plain.markup"
         raise FileError(path, Message(key, format=kind.upper(), extension=kind))
-    return unwrapped(text)
+    return Document(text)
 
 
 def decode(path: Path, data: bytes) -> str:

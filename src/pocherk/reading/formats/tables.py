@@ -14,7 +14,6 @@ from pocherk.core.message import Message
 from pocherk.reading.document import Document
 from pocherk.reading.formats.plain import decode
 from pocherk.reading.formats.sheet import Rows, cell_text, read_sheets
-from pocherk.reading.formats.wrappers import find_body
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -218,7 +217,6 @@ def _documents_from_rows(
     return [
         Document(
             row[text],
-            find_body(row[text]),
             name=unique,
             metadata={key: value for column, key in keys.items() if (value := _tidy(row[column]))},
         )

@@ -16,7 +16,6 @@ from pocherk.reading.formats.markup import (
     parse_xml,
     text_within,
 )
-from pocherk.reading.formats.wrappers import unwrapped
 
 _BLOCKS = (
     "ab address addrLine argument body byline cell closer dateline div div1 div2 div3 div4 div5 "
@@ -60,7 +59,7 @@ def read(path: Path, data: bytes) -> Document:
         raise FileError(path, Message("reading.xml.no_body"))
     rejected = _rejected_readings(root)
     _part_words(root)
-    return unwrapped(flatten(path, root, partial(_role, rejected)))
+    return Document(flatten(path, root, partial(_role, rejected)))
 
 
 def _role(rejected: set[Element], element: Element) -> Role:
