@@ -20,6 +20,7 @@ from pocherk.present.plots.style import (
     SMALL_SIZE,
     TEXT_SIZE,
     Palette,
+    fitted,
     short_names,
     text_width,
 )
@@ -77,20 +78,19 @@ def _draw_segment(
     say: Wording,
 ) -> None:
     if segment.author is not None:
-        colour, name = (
-            palette.colour(segment.author),
-            short_names([segment.author], _LONGEST_NAME)[0],
-        )
+        colour, name = palette.colour(segment.author), segment.author
     elif result.candidates or result.obstacle:
         colour, name = _NAMELESS[segment.verdict], say(f"hands.plot.{segment.verdict}")
     else:
         colour = COLOURS[(segment.hand - 1) % len(COLOURS)]
         name = say("hands.plot.style", number=segment.hand)
     band.axvspan(segment.first_word, segment.first_word + segment.words, color=colour, linewidth=0)
-    lines = [name]
-    if (confidence := confidence_of(segment)) is not None:
+    room = segment.words * scale - 3
+    lines = [fitted(name, room, SMALL_SIZE, result.candidates)]
+    confidence = confidence_of(segment)
+    if confidence is not None and text_width(say.show(confidence, "p"), SMALL_SIZE) <= room:
         lines.append(say.show(confidence, "p"))
-    if text_width(name, SMALL_SIZE) + 2 < segment.words * scale:
+    if lines[0]:
         is_light = np.dot(to_rgb(colour), (0.3, 0.59, 0.11)) > 0.55
         band.text(
             *(segment.first_word + segment.words / 2, 0.5, "\n".join(lines)),

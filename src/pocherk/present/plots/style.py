@@ -91,11 +91,27 @@ def short_names(names: Sequence[str], most: int = LONGEST_LABEL) -> list[str]:
     """Long names lose their middle, unless two different ones would then look alike."""
     whole = [printable(name) for name in names]
     while True:
-        tail = most // 3
-        short = [it if len(it) <= most else f"{it[: most - tail - 1]}…{it[-tail:]}" for it in whole]
+        short = [_shortened(name, most, most // 3) for name in whole]
         if len(set(short)) == len(set(whole)):
             return short
         most += 8
+
+
+def fitted(name: str, width: float, size: float, others: Sequence[str] = ()) -> str:
+    """As much of a name as tells it from the others within ``width`` points; or else nothing."""
+    name = printable(name)
+    rivals = {printable(it) for it in others} - {name}
+    for most in range(min(len(name), LONGEST_LABEL), min(len(name), 3) - 1, -1):
+        for tail in (most // 3, *range(most - 1)):
+            short = _shortened(name, most, tail)
+            is_clear = all(_shortened(it, most, tail) != short for it in rivals)
+            if is_clear and text_width(short, size) <= width:
+                return short
+    return ""
+
+
+def _shortened(name: str, most: int, tail: int) -> str:
+    return name if len(name) <= most else f"{name[: most - tail - 1]}…{name[len(name) - tail :]}"
 
 
 def wrapped(text: str, width: float, size: float) -> str:
