@@ -159,7 +159,8 @@ def test_every_known_work_in_a_collection_is_held_out(model, known, texts):
 
 def test_a_formula_that_all_the_texts_have_holds_out_no_more(known_texts, texts):
     formula = texts["Minutes"][:1000] + "\n"
-    model = fit({name: formula + text for name, text in known_texts.items()}, "Overl")
+    headed = {name: formula + text for name, text in known_texts.items()}
+    model = fit(pocherk.load(headed, keep_recurring=True), "Overl")
     assert model.attribute({"it": formula + texts["Letter"]})[0].copy_of.works == 1
 
 

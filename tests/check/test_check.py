@@ -72,7 +72,7 @@ def test_a_copy_is_not_a_second_work():
 
 
 def test_many_findings_fit_a_screen():
-    report = pocherk.check({f"A_{n}": [f"w{n // 2}", "and"] for n in range(400)})
+    report = pocherk.check({f"A_{n}": [f"w{n // 2}"] * 500 for n in range(400)})
     assert sum(finding.kind == "duplicate" for finding in report.findings) == 200
     assert len(repr(report).splitlines()) < 30
 

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, ClassVar
 
 import numpy as np
 
 from pocherk.analyses.author_names import alike_names
+from pocherk.core.arrays import Flags
 from pocherk.core.corpus import Corpus
 from pocherk.core.message import Message, Sentence
 from pocherk.core.result import Result, Table
@@ -19,6 +20,10 @@ SHORTEST_WORDS = 500
 FOR_CONTRAST = ("duplicate", "overlap", "language", "old-spelling")
 FOR_DISTANCES = (*FOR_CONTRAST, "short")
 FOR_AUTHORS = (*FOR_DISTANCES, "author-spelling", "single-work")
+# So many short texts are messages, posts or poems, whose length is no fault.
+_MANY_SHORT = 200
+# Messages with fewer words are alike, or look foreign, by chance.
+_TELLING_WORDS = 30
 _MOST_NAMED, _FINDINGS_IN_A_WARNING = 4, 2
 
 
@@ -126,18 +131,41 @@ def _warning(found: list[Finding]) -> Message:
     return Message("findings.warning", heading=Message(f"findings.{kind}.heading"), groups=groups)
 
 
+def _are_messages(texts: Inspection) -> Flags:
+    """For each text, whether it is short by its nature."""
+    is_short = texts.words.lengths < SHORTEST_WORDS
+    typed = np.array([entry.typed for entry in texts.corpus.entries])
+    return is_short if is_short.sum() >= _MANY_SHORT else is_short & typed
+
+
+def _are_telling(texts: Inspection) -> Flags:
+    return ~_are_messages(texts) | (texts.words.lengths >= _TELLING_WORDS)
+
+
 def _duplicates(texts: Inspection) -> Iterator[Finding]:
+    is_message, is_telling = _are_messages(texts), _are_telling(texts)
+    sent_again = []
     for rows in texts.duplicates:
-        words = int(texts.words.stops[rows[0]] - texts.words.starts[rows[0]])
-        yield _finding(texts, "duplicate", rows, {"words": words})
+        if not is_message[rows].all():
+            yield _finding(texts, "duplicate", rows, {"words": int(texts.words.lengths[rows[0]])})
+        elif is_telling[rows[0]]:
+            sent_again.append(rows)
+    if sent_again:
+        groups = [" = ".join(texts.names[row] for row in rows[:2]) for rows in sent_again]
+        rows = [row for rows in sent_again for row in rows]
+        finding = _finding(texts, "duplicate", rows, {"words": int(texts.words.lengths[rows[0]])})
+        line = Message("messages.duplicates", count=len(rows), groups=groups)
+        yield replace(finding, problem=Sentence(line))
 
 
 def _overlaps(texts: Inspection) -> Iterator[Finding]:
-    lengths = texts.words.lengths
-    group_of = linked_groups((part.row, part.holder) for part in texts.shared)
+    lengths, is_telling = texts.words.lengths, _are_telling(texts)
+    shared = [part for part in texts.shared if is_telling[part.row]]
+    group_of = linked_groups((part.row, part.holder) for part in shared)
     groups = defaultdict(list)
-    for part in texts.shared:
-        groups[group_of[part.row]].append(part)
+    is_message = _are_messages(texts)
+    for part in shared:  # Messages that copy from each other make one finding, however many.
+        groups[-1 if is_message[part.row] else group_of[part.row]].append(part)
     for group in groups.values():
         rows = sorted({row for part in group for row in (part.row, part.holder)})
         pairs = tuple(
@@ -182,17 +210,31 @@ def _author_spellings(texts: Inspection) -> Iterator[Finding]:
 
 
 def _languages(texts: Inspection) -> Iterator[Finding]:
-    if rows := np.flatnonzero(stray_texts(texts.words)).tolist():
+    if rows := np.flatnonzero(stray_texts(texts.words) & _are_telling(texts)).tolist():
         yield _finding(texts, "language", rows)
 
 
 def _short_texts(texts: Inspection) -> Iterator[Finding]:
     lengths = texts.words.lengths
-    order = np.argsort(lengths, kind="stable")
-    if rows := order[lengths[order] < SHORTEST_WORDS].tolist():
+    order, is_short = np.argsort(lengths, kind="stable"), lengths < SHORTEST_WORDS
+    if not texts.quick:  # A distance between two messages does mislead, and is warned of.
+        is_short &= ~_are_messages(texts)
+    if rows := order[is_short[order]].tolist():
         numbers = {"limit": SHORTEST_WORDS, "shortest": int(lengths[rows[0]])}
         sizes = [f"{texts.names[row]} ({lengths[row]})" for row in rows]
         yield _finding(texts, "short", rows, numbers, sizes=sizes)
+
+
+def _scant_authors(texts: Inspection) -> Iterator[Finding]:
+    lengths, is_message = texts.words.lengths, _are_messages(texts)
+    scant = {
+        author: (words, rows)
+        for author, rows in _rows_by(entry.author for entry in texts.corpus.entries).items()
+        if is_message[rows].all() and (words := int(lengths[rows].sum())) < SHORTEST_WORDS
+    }
+    if rows := [row for _, own in scant.values() for row in own]:
+        sizes = [f"{author} ({words})" for author, (words, _) in scant.items()]
+        yield _finding(texts, "few-words", rows, {"limit": SHORTEST_WORDS}, sizes=sizes)
 
 
 def _old_spellings(texts: Inspection) -> Iterator[Finding]:
@@ -248,6 +290,7 @@ CHECKS: dict[str, Callable[[Inspection], Iterator[Finding]]] = {
     "author-spelling": _author_spellings,
     "language": _languages,
     "short": _short_texts,
+    "few-words": _scant_authors,
     "old-spelling": _old_spellings,
     "no-author": _texts_without_author,
     "single-work": _single_works,

@@ -55,6 +55,7 @@ from pocherk.engine.methods.classic import Classic
 from pocherk.engine.methods.whitened import Whitened
 from pocherk.engine.reference import Reference, word_settings
 from pocherk.engine.trials import Model
+from pocherk.features.units import without_lines
 from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.reading.discovery import discover
 from pocherk.reading.files import read_bytes
@@ -379,15 +380,23 @@ def _opened(known: Known, reading: Mapping[str, Any]) -> Attributor | Corpus:
 
 
 def _read_like(known: Corpus, texts: WholeTexts, argument: str, **reading: Any) -> Corpus:
-    own = word_settings(known)
+    own, is_questioned = word_settings(known), argument in ("questioned", "book")
     reading |= {"fold": own.fold, "like_stylo": own.like_stylo}
+    if is_questioned:  # What recurs only among these must not make one's verdict hang on another.
+        reading["keep_recurring"] = True
     corpus = as_corpus(texts, argument, read=partial(load, **reading))
     if corpus.settings and (way := word_settings(corpus).reading) != own.reading:
         raise PocherkError(
             f"The known texts were read as {own.reading}; and {argument} as {way}. Load them "
             "with the same options."
         )
-    return corpus
+    cut = without_lines(
+        corpus, known.recurring | (frozenset() if is_questioned else corpus.recurring)
+    )
+    for note in cut.notes:
+        if note not in corpus.notes:
+            warn(note)
+    return cut
 
 
 def _without_inner(known: Corpus, folders: list[Path], texts: Corpus, paths: list[Path]) -> Corpus:

@@ -43,6 +43,7 @@ from pocherk.reading.document import Document
 from pocherk.reading.labels import Label
 from pocherk.reading.loader import Instructions, Source, read_sources
 from pocherk.reading.number_tables import NumberTable, is_number_table, read_number_table
+from pocherk.reading.recurring import cut_recurring, find_recurring
 from pocherk.reading.tokenizing import Tokenizer, require_tokenizer, tokenizer_name
 from pocherk.reading.word_lists import read_word_list
 from pocherk.storage.container import archive_kind, refuse_outputs, replacing
@@ -68,6 +69,7 @@ def load(
     text_column: str | None = None,
     skip_bad: bool = False,
     keep_text: bool = True,
+    keep_recurring: bool = False,
     scheduler: Any = None,
 ) -> Corpus:
     """Read texts as lower-cased words without numbers, in one spelling.
@@ -85,6 +87,7 @@ def load(
         text_column: The column of a table that holds the texts.
         skip_bad: Leave out unreadable files with a warning, instead of stopping.
         keep_text: Keep the texts themselves, which quotations and boundaries need.
+        keep_recurring: Count the lines that recur across texts, such as signatures and footers.
         scheduler: A Dask scheduler's address, or a ``distributed.Client``, to read the files on.
 
     >>> list(load({"a": "Кто-то ушёл в 1812 году."})["a"])
@@ -101,7 +104,8 @@ def load(
         sources, skipped = _sources(source, paths, table, text_column)
         keep = keep_text or bool(settings.chars)
         instructions = Instructions(settings, tokenizer, keep, text_column)
-        return _read(sources, skipped, instructions, authors, skip_bad, scheduler)
+        cuts = not (keep_recurring or settings.like_stylo)
+        return _read(sources, skipped, instructions, authors, skip_bad, scheduler, cuts)
 
     if stored := {path: _reopened(path, settings) for path in paths or () if archive_kind(path)}:
         parts, labels = list(stored.values()), [path.stem for path in stored]
@@ -154,6 +158,7 @@ def _read(
     table: Any,
     skip_bad: bool,
     scheduler: Any,
+    cuts_recurring: bool,
 ) -> Corpus:
     loaded = read_sources(sources, instructions, scheduler)
     if loaded.errors and not (skip_bad and loaded.readings):
@@ -164,18 +169,26 @@ def _read(
             *(read.label.name, it.author, it.work, it.columns),
             read.label.path.name if read.label.path else None,
             *(read.sha256, read.old_spelling),
+            typed=read.typed,
             omitted=read.omitted,
         )
         for read, it in zip(loaded.readings, found.identities, strict=True)
     )
-    units = derive_units(loaded.running, instructions.settings, [entry.name for entry in entries])
+    lines = [reading.lines for reading in loaded.readings] if cuts_recurring else []
+    recurring = find_recurring(loaded.running, entries, lines)
+    running, entries, of_lines = cut_recurring(loaded.running, entries, recurring)
+    units = derive_units(running, instructions.settings, [entry.name for entry in entries])
     of_files = (note for reading in loaded.readings for note in reading.notes)
     notes = (
         *(Message("reading.skipped", line=line) for line in by_cause([*skipped, *loaded.errors])),
         *of_files,
+        *loaded.notes,
         *found.notes,
+        *of_lines,
     )
-    return Corpus(entries, units, instructions.settings, loaded.running, sentences(notes))
+    return Corpus(
+        entries, units, instructions.settings, running, sentences(notes), recurring=recurring
+    )
 
 
 def _sources(

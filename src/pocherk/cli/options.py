@@ -46,6 +46,10 @@ class ReadOptions:
     skip_bad: Annotated[
         bool, Option("--skip-bad", help="Leave out unreadable files, naming them, and go on.")
     ] = False
+    keep_recurring: Annotated[
+        bool,
+        Option("--keep-recurring", help="Count signatures and footers that recur across texts."),
+    ] = False
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Read the files on this Dask cluster.")
     ] = None

@@ -11,7 +11,7 @@ Flags = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 
 
-def bounds_of(lengths: NDArray[np.integer] | list[int]) -> Ints:
+def bounds_of(lengths: NDArray[np.integer] | Flags | list[int]) -> Ints:
     """Where spans of these lengths start when laid end to end, and where the last one stops."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
     np.add.accumulate(lengths, dtype=np.int64, out=bounds[1:])

@@ -14,6 +14,9 @@ from pocherk.core.settings import Settings
 from pocherk.core.stream import Rows, Stream
 from pocherk.core.vocabulary import Kind, Vocabulary
 
+RecurringLine = tuple[int, int, int]
+"""The hash of a line's first tokens, the number of all its tokens, and their hash."""
+
 
 @dataclass(frozen=True, eq=False)
 class Originals:
@@ -44,6 +47,8 @@ class RunningText:
     """A lemma for each token of a text that came with them; the rows of the others are empty."""
     tags: Stream | None = None
     """Universal part-of-speech tags, likewise."""
+    uncut: "RunningText | None" = field(default=None, kw_only=True)
+    """The same texts before their recurring lines were cut, if any were."""
 
     @cached_property
     def is_word(self) -> Flags:
@@ -63,6 +68,7 @@ class RunningText:
             originals=originals and replace(originals, bounds=originals.bounds[rows]),
             lemmas=self.lemmas and self.lemmas.select(rows),
             tags=self.tags and self.tags.select(rows),
+            uncut=self.uncut and self.uncut.select(rows),
         )
 
 
@@ -80,6 +86,8 @@ class Entry:
     sha256: str | None = None
     """Of the file's bytes, or of a string's UTF-8."""
     old_spelling: bool = False
+    typed: bool = False
+    """Whether the author typed it, as in mail and chats."""
     omitted: Mapping[str, int] = field(default_factory=dict)
     """The words that were left out as not the author's, by kind."""
 
@@ -109,6 +117,8 @@ class Corpus(Mapping[str, "Text"]):
     notes: tuple[str, ...] = ()
     """What the loader skipped or could not match."""
     sampled_from: "Corpus | None" = None
+    recurring: frozenset[RecurringLine] = frozenset()
+    """The signatures and footers that were cut from these texts."""
 
     def __getitem__(self, name: str) -> "Text":
         if name not in self._rows:

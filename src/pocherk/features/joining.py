@@ -28,7 +28,8 @@ def join_corpora(parts: Sequence[Corpus], labels: Sequence[str]) -> Corpus:
     else:
         units = _end_to_end(part.units for part in parts)
     notes = dict.fromkeys(note for part in parts for note in part.notes)
-    return Corpus(entries, units, settings, running, tuple(notes))
+    recurring = frozenset(line for part in parts for line in part.recurring)
+    return Corpus(entries, units, settings, running, tuple(notes), recurring=recurring)
 
 
 def entries_apart(parts: Sequence[Corpus], labels: Sequence[str]) -> tuple[Entry, ...]:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from pocherk.core.arrays import Codes, Flags, Ids, Ints, bounds_of, span_positions, to_codes
-from pocherk.core.corpus import Corpus, RunningText
+from pocherk.core.corpus import Corpus, RecurringLine, RunningText
 from pocherk.core.errors import PocherkError, listed
 from pocherk.core.memory import Spool, release
-from pocherk.core.message import Message
+from pocherk.core.message import Message, sentences
 from pocherk.core.parallel import track
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream, StreamBuilder
@@ -19,6 +19,7 @@ from pocherk.core.vocabulary import Interner, Vocabulary
 from pocherk.features.counts import totals
 from pocherk.reading import morphology
 from pocherk.reading.folding import forms_of
+from pocherk.reading.recurring import KIND, as_uncut, cut_recurring, is_note_of_cut
 from pocherk.reading.scanner import SPACE, classify
 
 JOINER = "_"
@@ -52,6 +53,31 @@ def recounted(corpus: Corpus, wanted: Settings) -> Corpus:
     settings = replace(corpus.settings or wanted, **unit)
     units = derive_units(corpus.running, settings, list(corpus))
     return replace(corpus, settings=settings, units=units)
+
+
+def without_lines(corpus: Corpus, lines: frozenset[RecurringLine]) -> Corpus:
+    """The texts less these recurring lines, and with any others that their loading cut put back.
+
+    Given the known corpus's ``recurring``, each text so comes out the same in any batch.
+    """
+    running, settings, entries = corpus.running_text, corpus.settings, corpus.entries
+    if running is None or settings is None or lines == corpus.recurring:
+        return corpus
+    notes = [note for note in corpus.notes if not is_note_of_cut(note)]
+    if running.uncut:
+        running, entries = running.uncut, tuple(map(as_uncut, entries))
+    elif corpus.recurring - lines and any(KIND in entry.omitted for entry in entries):
+        raise PocherkError(
+            "These texts have lost lines that recur among them, so a verdict on one would depend "
+            "on the others. Give their files, or load them with keep_recurring=True."
+        )
+    running, entries, of_lines = cut_recurring(running, entries, lines)
+    is_same = running is corpus.running_text
+    units = corpus.units if is_same else derive_units(running, settings, list(corpus))
+    said = sentences([*notes, *of_lines])
+    return replace(
+        corpus, entries=entries, units=units, running_text=running, notes=said, recurring=lines
+    )
 
 
 def words_of(corpus: Corpus) -> Stream:

@@ -24,6 +24,7 @@ _NOT_A_TEXT = re.compile(
 )
 _OWN_PAGE = re.compile(rb"""<meta name=["']generator["'] content=["']pocherk""", re.IGNORECASE)
 _OWN_FIGURE = b"/Creator (Pocherk)"
+_TELEGRAM = re.compile(rb'"type":.*"messages":|"about": ?"[^"]*Telegram|"chats": ?{', re.DOTALL)
 _HEAD_BYTES, _TAIL_BYTES = 1 << 10, 1 << 16
 
 
@@ -121,7 +122,7 @@ def _list_folder(root: Path, excluded: set[tuple[int, int]]) -> Listing:
         else:
             stem = printable(stem)
             file = SourceFile(path, stem, stem, folder, status.st_size if status else 0)
-            (tables if kind and kind.is_table else texts).append(file)
+            (tables if kind and kind.is_table and not _is_telegram(path) else texts).append(file)
     if texts:
         reason = Message("reading.folders.table")
         skipped += [FileError(table.path, reason) for table in tables]
@@ -185,7 +186,18 @@ def _why_skipped(path: Path, stem: str, kind: Format | None) -> Message | None:
         return Message("reading.folders.own_page")
     if ".pdf" in kind.extensions and _OWN_FIGURE in _edge(path, at_end=True):
         return Message("reading.folders.own_figure")
+    if ".json" in kind.extensions and not _may_hold_texts(path):
+        return Message("messages.json.no_records")
     return None
+
+
+def _is_telegram(path: Path) -> bool:
+    return path.suffix.lower() == ".json" and bool(_TELEGRAM.search(_edge(path, at_end=False)))
+
+
+def _may_hold_texts(path: Path) -> bool:
+    """Settings and saved results are JSON too, but objects."""
+    return not _edge(path, at_end=False).lstrip().startswith(b"{") or _is_telegram(path)
 
 
 def _edge(path: Path, at_end: bool) -> bytes:

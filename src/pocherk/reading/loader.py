@@ -6,11 +6,12 @@ from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pocherk.core.arrays import Codes, bounds_of
+from pocherk.core.arrays import Codes, Ids, bounds_of
 from pocherk.core.corpus import Originals, RunningText
 from pocherk.core.errors import FileError
 from pocherk.core.kernel import Kernel
@@ -25,9 +26,11 @@ from pocherk.reading.document import Document
 from pocherk.reading.files import read_bytes
 from pocherk.reading.folding import forms_of
 from pocherk.reading.formats import parsing_cost, read_documents
+from pocherk.reading.formats.messages import one_name_for_each_account
 from pocherk.reading.labels import Label
 from pocherk.reading.old_spelling import is_old_russian, repair_characters
 from pocherk.reading.omissions import Counted, counted, marked
+from pocherk.reading.recurring import lines_of
 from pocherk.reading.tokenizing import Encoder, Tokenizer
 from pocherk.reading.workers import can_start_processes, cluster_map, process_map
 
@@ -64,6 +67,9 @@ class Reading:
     old_spelling: bool
     notes: tuple[Note, ...]
     omitted: Mapping[str, int]
+    typed: bool
+    lines: Ids
+    """As ``lines_of`` gives them."""
 
 
 @dataclass
@@ -75,6 +81,8 @@ class Batch:
     tags: Stream
     utf8: list[bytes] = field(default_factory=list)
     places: list[Codes] = field(default_factory=list)
+    wordless: list[Opened] = field(default_factory=list)
+    """Messages and rows, which are skipped where a whole file would be an error."""
 
 
 @dataclass(frozen=True)
@@ -82,13 +90,15 @@ class Loaded:
     readings: list[Reading]
     running: RunningText
     errors: list[FileError]
+    notes: list[Note]
 
 
 def read_sources(sources: Sequence[Source], instructions: Instructions, scheduler: Any) -> Loaded:
     Kernel.expect(3 * sum(map(_size, sources)))
     batches = batched(sources, lambda source: _size(source) + _parsing(source), BATCH_BYTES)
     with closing(_read(batches, instructions, scheduler)) as read:
-        return _joined(track(read, Message("working.reading"), len(batches)), instructions)
+        tracked = track(read, Message("working.reading"), len(batches))
+        return _joined(chain.from_iterable(tracked), instructions)
 
 
 def _size(source: Source) -> int:
@@ -103,14 +113,14 @@ def _parsing(source: Source) -> int:
 
 def _read(
     batches: list[list[Source]], instructions: Instructions, scheduler: Any
-) -> Generator[Batch, None, None]:
+) -> Generator[list[Batch], None, None]:
     if scheduler is not None:
         yield from cluster_map(scheduler, partial(read_batch, instructions), batches)
     elif len(batches) > 1 and _is_mostly_parsing(batches) and can_start_processes():
         # Tokenizing stays here: workers need neither Numba nor a copy of the user's tokenizer.
         parse = partial(open_sources, instructions.text_column)
         with closing(process_map(parse, batches, _first_name)) as opened:
-            yield from parallel_map(partial(encode_batch, instructions), opened)
+            yield from parallel_map(partial(_encoded, instructions), opened)
     else:
         yield from parallel_map(partial(read_batch, instructions), batches)
 
@@ -129,10 +139,11 @@ def _joined(batches: Iterable[Batch], instructions: Instructions) -> Loaded:
     errors: list[FileError] = []
     spelled, lemmas, tags = StreamBuilder(), StreamBuilder(), StreamBuilder()
     utf8, places = Spool(np.uint8), Spool(np.uint32)
-    text_sizes = []
+    text_sizes, wordless = [], []
     for batch in batches:
         readings += batch.readings
         errors += batch.errors
+        wordless += batch.wordless
         spelled.append(batch.spelled)
         lemmas.append(batch.lemmas)
         tags.append(batch.tags)
@@ -151,7 +162,23 @@ def _joined(batches: Iterable[Batch], instructions: Instructions) -> Loaded:
         lemma_stream if annotated else None,
         tag_stream if annotated else None,
     )
-    return Loaded(_with_unique_names(readings), running, errors)
+    if not readings:
+        paths = dict.fromkeys(text.label.path for text in wordless)
+        errors += [FileError(path, Message("messages.no_words")) for path in paths]
+    labels, of_senders = one_name_for_each_account([reading.label for reading in readings])
+    readings = [
+        reading if label is reading.label else replace(reading, label=label)
+        for reading, label in zip(readings, labels, strict=True)
+    ]
+    return Loaded(_with_unique_names(readings), running, errors, [*_skipped(wordless), *of_senders])
+
+
+def _skipped(wordless: list[Opened]) -> list[Note]:
+    notes = [note for text in wordless for note in text.document.notes]
+    for key, typed in (("messages.wordless", True), ("messages.wordless_rows", False)):
+        if names := [text.label.name for text in wordless if text.document.typed == typed]:
+            notes.append(Message(key, count=len(names), texts=names))
+    return notes
 
 
 def _with_unique_names(readings: list[Reading]) -> list[Reading]:
@@ -187,17 +214,32 @@ def _open(source: Source, text_column: str | None) -> Sequence[Opened | FileErro
     except FileError as error:
         return [error]
     digest = hashlib.sha256(data).hexdigest()
-    return [Opened(_label(source, document), marked(document), digest) for document in documents]
+    numbers = range(1, len(documents) + 1) if len(documents) > 1 else [None]
+    return [
+        Opened(_label(source, document, number), marked(document), digest)
+        for document, number in zip(documents, numbers, strict=True)
+    ]
 
 
-def _label(file: SourceFile, document: Document) -> Label:
+def _label(file: SourceFile, document: Document, number: int | None) -> Label:
+    if document.typed:  # A work of its own, though its name looks like a volume's.
+        name, stem = (f"{it}:{number}" if number else it for it in (file.name, file.stem))
+        return Label(name, stem, file.path, file.folder, {**document.metadata, "work": name})
     if document.name is None:
         return Label(file.name, file.stem, file.path, file.folder, document.metadata)
     return Label(document.name, document.name, file.path, file.folder, document.metadata)
 
 
-def read_batch(instructions: Instructions, sources: Sequence[Source]) -> Batch:
-    return encode_batch(instructions, open_sources(instructions.text_column, sources))
+def read_batch(instructions: Instructions, sources: Sequence[Source]) -> list[Batch]:
+    return _encoded(instructions, open_sources(instructions.text_column, sources))
+
+
+def _encoded(instructions: Instructions, texts: Sequence[Opened | FileError]) -> list[Batch]:
+    """One mailbox or table may hold many batches' worth, too much to work on at once."""
+    parts = batched(
+        texts, lambda it: len(it.document.text) if isinstance(it, Opened) else 0, 2 * BATCH_BYTES
+    )
+    return [encode_batch(instructions, part) for part in parts]
 
 
 def encode_batch(instructions: Instructions, texts: Sequence[Opened | FileError]) -> Batch:
@@ -218,13 +260,18 @@ def encode_batch(instructions: Instructions, texts: Sequence[Opened | FileError]
     encoded = encoder.encode(list(repaired))
     is_word = encoder.vocabulary.kinds == Kind.WORD
     readings, rows, annotations, utf8, all_places = [], [], [], [], []
-    for (label, document, sha256), own, old, (ids, places) in zip(
-        opened, kept, is_old, encoded, strict=True
-    ):
+    wordless = []
+    for text, own, old, (ids, places) in zip(opened, kept, is_old, encoded, strict=True):
+        label, document, sha256 = text
         if not (len(ids) and (is_word[ids[0]] or is_word[ids].any())):
-            errors.append(_wordless(label, document))
+            if document.typed or (label.path and document.name):
+                wordless.append(text._replace(document=replace(document, text="")))
+            else:
+                errors.append(_wordless(label, document))
             continue
-        readings.append(Reading(label, sha256, old, document.notes, own.words_left_out))
+        lines = lines_of(own.text, places[:1] if document.annotation else places)
+        learnt = (document.notes, own.words_left_out, document.typed, lines)
+        readings.append(Reading(label, sha256, old, *learnt))
         rows.append(ids)
         annotations.append(document.annotation)
         if instructions.keep_text:
@@ -237,7 +284,7 @@ def encode_batch(instructions: Instructions, texts: Sequence[Opened | FileError]
     spelled = Stream.end_to_end(ids, [len(row) for row in rows], encoder.vocabulary)
     lemmas = _one_stream([given.lemmas if given else None for given in annotations])
     tags = _one_stream([given.tags if given else None for given in annotations])
-    return Batch(readings, errors, spelled, lemmas, tags, utf8, all_places)
+    return Batch(readings, errors, spelled, lemmas, tags, utf8, all_places, wordless)
 
 
 def _one_stream(rows: list[Stream | None]) -> Stream:
@@ -254,6 +301,5 @@ def _repaired(document: Document, is_old: bool) -> Document:
 
 
 def _wordless(label: Label, document: Document) -> FileError:
-    row = "" if label.path is None or document.name is None else f" {document.name!r}"
     key = "reading.files.no_words" if document.text.strip() else "reading.files.empty_text"
-    return FileError(label.path or label.name, Message(key, row=row))
+    return FileError(label.path or label.name, Message(key))

@@ -1,5 +1,6 @@
 """Bytes to text: the one table of formats, and the choice of a reader by a file's extension."""
 
+import re
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -28,6 +29,7 @@ class Format:
 
 PLAIN = Format(Message("reading.formats.plain"), "plain", (".txt", ".text", ".md"))
 HTML = Format("HTML", "html", (".html", ".htm", ".xhtml"), parsing_cost=1)
+MAIL = Format(Message("messages.mail"), "mail", (".eml", ".mbox"), parsing_cost=10)
 FORMATS = (
     PLAIN,
     Format("FB2", "fb2", (".fb2",), parsing_cost=1),
@@ -40,21 +42,26 @@ FORMATS = (
     Format("CoNLL-U", "conllu", (".conllu",)),
     Format(Message("reading.formats.table"), "tables", (".csv", ".tsv", ".xlsx"), is_table=True),
     Format("JSON Lines", "tables", (".jsonl", ".ndjson"), "read_json_lines", is_table=True),
+    Format("JSON", "tables", (".json",), "read_json", is_table=True),
+    MAIL,
 )
 _BY_EXTENSION = {extension: kind for kind in FORMATS for extension in kind.extensions}
+
+# Thunderbird keeps its mailboxes without an extension, and lists' archives end in .txt.
+_MAILBOX = re.compile(rb"From (?:\S+ .*\d:\d\d.*|- ?.*|\r?)\n[!-9;-~]+:")
 
 _ADVICE = {
     "document": (".doc", ".rtf", ".odt", ".pages", ".wpd"),
     "book": (".mobi", ".azw", ".azw3", ".fb3", ".chm", ".lit"),
     "spreadsheet": (".xls", ".ods", ".numbers"),
-    "json": (".json",),
+    "outlook": (".msg", ".pst", ".ost", ".olm"),
     "archive": (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"),
     "picture": (".djvu", ".jpg", ".jpeg", ".png", ".tif", ".tiff"),
 }
 
 
 def read_documents(path: Path, data: bytes, text_column: str | None = None) -> list[Document]:
-    """The texts in a file's bytes: one for a book, one for each row of a table.
+    """The texts in a file's bytes: one for a book, one for each row or message.
 
     ``path`` chooses the reader and names the file in errors; it is not opened. A file with no
     extension is plain text. ``text_column`` names a table's column of texts. Whatever is wrong
@@ -68,11 +75,13 @@ def read_documents(path: Path, data: bytes, text_column: str | None = None) -> l
         raise FileError(path, why_unreadable(path.name))
     if not data:
         raise FileError(path, Message("reading.files.empty"))
+    kind = MAIL if kind is PLAIN and _MAILBOX.match(data) else kind
     read = getattr(import_module(f"{__name__}.{kind.module}"), kind.function)
     try:
         if kind.is_table:
             return list(read(path, data, text_column))
-        return [read(path, data)]
+        found = read(path, data)
+        return found if isinstance(found, list) else [found]
     except FileError:
         raise
     except PocherkError as error:  # From code that serves DataFrames too, and knows no path.

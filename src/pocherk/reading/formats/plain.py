@@ -8,6 +8,7 @@ import chardet
 from pocherk.core.errors import FileError
 from pocherk.core.message import Message
 from pocherk.reading.document import Document
+from pocherk.reading.formats.chats import read_whatsapp
 
 # Below this the detector has matched no language: damaged UTF-8 scores about 0.005.
 _LEAST_CONFIDENCE = 0.02
@@ -20,14 +21,14 @@ _DISGUISED = re.compile(
 )
 
 
-def read(path: Path, data: bytes) -> Document:
+def read(path: Path, data: bytes) -> Document | list[Document]:
     """The file as decoded, with Project Gutenberg's wrapper outside the body."""
     text = decode(path, data)
     if markup := _DISGUISED.match(text):
         kind = str(markup.lastgroup)
         key = "reading.plain.rtf" if kind == "rtf" else "reading.plain.markup"
         raise FileError(path, Message(key, format=kind.upper(), extension=kind))
-    return Document(text)
+    return read_whatsapp(path, text) or Document(text)
 
 
 def decode(path: Path, data: bytes) -> str:

@@ -1,4 +1,4 @@
-"""One text in each row: of a CSV, TSV or xlsx file, of JSON Lines, or of a DataFrame."""
+"""One text in each row: of a CSV, TSV or xlsx file, of JSON or JSON Lines, or of a DataFrame."""
 
 import io
 import json
@@ -7,11 +7,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from pocherk.core.errors import FileError, ParameterError, PocherkError
+from pocherk.core.memory import paused_collection
 from pocherk.core.message import Message
 from pocherk.reading.document import Document
+from pocherk.reading.formats.chats import read_telegram, telegram_chats
 from pocherk.reading.formats.plain import decode
 from pocherk.reading.formats.sheet import Rows, cell_text, read_sheets
 
@@ -26,7 +28,11 @@ _TEXT = (
     "text texts текст тексты fulltext полныйтекст",
     "content contents body message содержание содержимое сообщение",
 )
-_AUTHOR = ("author authors authorname автор авторы имяавтора", "writer писатель")
+_AUTHOR = (
+    "author authors authorname автор авторы имяавтора",
+    "writer писатель",
+    "sender отправитель",
+)
 _TITLE = "title название заглавие заголовок"
 _WORK = ("work произведение", "book книга", _TITLE)
 _NAME = ("name имя", "filename file имяфайла файл", "id docid textid идентификатор", _TITLE)
@@ -91,23 +97,57 @@ def _fitted(path: Path, number: int, row: list[str], width: int) -> list[str]:
 
 def read_json_lines(path: Path, data: bytes, text_column: str | None) -> list[Document]:
     """Read the objects as the rows of a table whose columns are their keys."""
-    # Numbers stay as written: an identifier such as 1.10 must not become 1.1.
-    decoder = json.JSONDecoder(
-        parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
-    )
+    decoder = _json_decoder()
     # Not str.splitlines, which also cuts at separators that a JSON string may hold as they are.
     lines = enumerate(io.StringIO(decode(path, data), newline=None), 1)
     records = {n: _record(path, n, line, decoder) for n, line in lines if line.strip()}
     if not records:
         raise FileError(path, Message("reading.json.no_rows"))
+    return _documents_from_records(path, records, text_column, "reading.json.not_a_string")
+
+
+def read_json(path: Path, data: bytes, text_column: str | None) -> list[Document]:
+    """Read an array of objects as JSON Lines are read, or Telegram's export."""
+    try:
+        with paused_collection():
+            content = _json_decoder().decode(decode(path, data))
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data":
+            return read_json_lines(path, data, text_column)
+        place = {"line": error.lineno, "column": error.colno}
+        raise FileError(
+            path, Message("messages.json.malformed", cause=error.msg, **place)
+        ) from error
+    if (chats := telegram_chats(content)) is not None:
+        return list(read_telegram(chats)) or _refuse(path, "messages.json.no_messages")
+    if not (isinstance(content, list) and content and all(isinstance(it, dict) for it in content)):
+        _refuse(path, "messages.json.no_records")
+    records = dict(enumerate(content, 1))
+    return _documents_from_records(path, records, text_column, "messages.json.not_a_string")
+
+
+def _refuse(path: Path, key: str) -> NoReturn:
+    raise FileError(path, Message(key))
+
+
+def _json_decoder() -> json.JSONDecoder:
+    # Numbers stay as written: an identifier such as 1.10 must not become 1.1.
+    return json.JSONDecoder(
+        parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
+    )
+
+
+def _documents_from_records(
+    path: Path, records: dict[int, dict[str, Any]], text_column: str | None, not_a_string: str
+) -> list[Document]:
     header = list(dict.fromkeys(key for record in records.values() for key in record))
     text = _find_text_column(header, text_column)
     for number, record in records.items():
         if isinstance(record.get(header[text]), list | dict | bool):
-            raise FileError(
-                path, Message("reading.json.not_a_string", line=number, key=repr(header[text]))
-            )
+            raise FileError(path, Message(not_a_string, line=number, key=repr(header[text])))
     rows = [[_cell(record.get(key)) for key in header] for record in records.values()]
+    if _find(header, _AUTHOR) is None:  # In a spreadsheet, "from" is as often a year or a place.
+        header = ["author" if _header_key(key) == "from" else key for key in header]
     return _documents_from_rows(header, rows, text, path.stem)
 
 

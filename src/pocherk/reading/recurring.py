@@ -1,0 +1,305 @@
+"""Lines that recur word for word across texts: signatures, disclaimers and sites' footers.
+
+They are found as whole lines or paragraphs near the ends of texts, and then cut wherever their
+tokens stand, so that it does not matter how another text wraps them.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pocherk.core.arrays import Codes, Flags, Ids, Ints, bounds_of, span_positions
+from pocherk.core.corpus import Entry, RecurringLine, RunningText
+from pocherk.core.memory import Spool
+from pocherk.core.message import Message, Sentence
+from pocherk.core.stream import Stream
+
+Hashes = NDArray[np.uint64]
+
+KIND = "recurring"
+"""Their key in ``Entry.omitted``."""
+
+# The characters examined at each end: room for more words than _MOST_SHARED.
+_EDGE = 4_000
+# A shorter line is anyone's; up to _SURE_WORDS it may be chance, or a turn of the writer's own.
+_LEAST_WORDS, _SURE_WORDS = 4, 8
+_LEAST_WORKS, _MANY_WORKS = 3, 8
+_HABITUAL_SHARE = 1 / 3
+# Texts that have more words than this in common overlap; so do just two that have _FEW_SHARED.
+_MOST_SHARED, _FEW_SHARED = 400, 30
+_SIGNATURE_LINES = 8
+
+_LINE, _PARAGRAPH, _UNEXAMINED = 0, 1, 2
+_LINE_END = re.compile(r"(?:\r\n?+|[\n\u2028])(\s*[\r\n\u2028])?")
+_NO_LINES = np.zeros((0, 2), np.int32)
+
+_TOKENS_AT_ONCE = 1 << 18
+_BASE = 0x9E3779B97F4A7C15
+
+
+def lines_of(text: str, places: Ints | Codes) -> Ids:
+    """Shape (lines, 2): the first token of each line near a text's ends, and what it starts."""
+    first, last = int(places[0]), int(places[-1])
+    starts, kinds, at = [first], [_PARAGRAPH], first
+    while end := _LINE_END.search(text, at, last):
+        starts.append(at := end.end())
+        kinds.append(_PARAGRAPH if end[1] else _LINE)
+        if at > first + _EDGE and (resumed := text.rfind("\n", at, max(last - _EDGE, 0))) > at:
+            kinds[-1], at = _UNEXAMINED, resumed
+    if len(starts) == 1:
+        return _NO_LINES
+    return np.array([places.searchsorted(starts), kinds], np.int32).T
+
+
+def find_recurring(
+    running: RunningText, entries: Sequence[Entry], lines: Sequence[Ids]
+) -> frozenset[RecurringLine]:
+    """The boilerplate of these texts. ``lines`` holds each one's ``lines_of``."""
+    rows = np.flatnonzero([len(it) for it in lines])
+    work_of = _numbered([entry.work for entry in entries])
+    if len(np.unique(work_of[rows])) < 2:
+        return frozenset()
+    hasher, sizes = _Hasher(running), np.minimum(running.spelled.lengths[rows], _EDGE)
+    parts = [_candidates(hasher, rows[group], lines) for group in _groups(sizes)]
+    found = _Candidates(*map(np.concatenate, zip(*parts, strict=True)))
+    found = found.where(_works_with(found.hash, work_of[found.row]) > 1)
+    found = found.where(_is_boilerplate(found, running, entries, work_of))
+    columns = (found.opening, found.stop - found.start, found.hash)
+    return frozenset(zip(*(column.tolist() for column in columns), strict=True))
+
+
+class _Candidates(NamedTuple):
+    """Runs of whole lines. ``start`` and ``stop`` count the tokens of the text in ``row``."""
+
+    row: Ints
+    start: Ints
+    stop: Ints
+    words: Ints
+    closes: Flags
+    """Whether it stands in the last lines of its text."""
+    hash: Hashes
+    opening: Hashes
+
+    def where(self, chosen: Flags) -> "_Candidates":
+        return _Candidates(*(column[chosen] for column in self))  # type: ignore[arg-type]
+
+
+def _candidates(hasher: "_Hasher", rows: Ints, lines: Sequence[Ids]) -> _Candidates:
+    """Each line, each paragraph, and each run of short lines that ends a text."""
+    spelled, counts = hasher.running.spelled, [len(lines[row]) for row in rows.tolist()]
+    start, kind = np.concatenate([lines[row] for row in rows.tolist()]).astype(np.int64).T
+    row, ends = np.repeat(rows, counts), bounds_of(counts)[1:]
+    stop = np.roll(start, -1)
+    stop[ends - 1] = spelled.lengths[rows]
+    sizes = np.where(kind == _UNEXAMINED, 0, stop - start)
+    runs = hasher.runs(spelled.ids[span_positions(spelled.starts[row] + start, sizes)])
+    line, text_end = np.arange(len(row)), np.repeat(ends, counts)
+    opens = (kind != _LINE) | (np.roll(kind, 1) == _UNEXAMINED)
+    paragraph_end = np.append(line[opens], len(line))[np.cumsum(opens)]
+    closes = (paragraph_end == text_end) & (text_end - line <= _SIGNATURE_LINES)
+    is_block = (opens | closes) & (paragraph_end > line + 1)
+    first = np.concatenate([line, line[is_block]])
+    after = np.concatenate([line + 1, paragraph_end[is_block]])
+    low, high = bounds_of(sizes)[[first, after]]
+    words = runs.words[high] - runs.words[low]
+    first, low, high, words = (it[words >= _LEAST_WORDS] for it in (first, low, high, words))
+    return _Candidates(
+        *(row[first], start[first], start[first] + high - low, words, closes[first]),
+        *(runs.hash(low, high), runs.hash(low, low + _LEAST_WORDS)),
+    )
+
+
+def _is_boilerplate(
+    found: _Candidates, running: RunningText, entries: Sequence[Entry], work_of: Ints
+) -> Flags:
+    """Only a text that is otherwise its own bears witness: not a copy, an excerpt or a variant."""
+    if not len(found.row):
+        return np.zeros(0, bool)
+    shared, stretches = (it[found.row] for it in _shared(found, len(entries)))
+    tokens, work = running.spelled.lengths[found.row], work_of[found.row]
+    shared_words = shared * found.words / (found.stop - found.start)
+    has_own = (shared < tokens) & (shared_words <= _MOST_SHARED)
+    is_mostly_own = has_own & (2 * shared <= tokens)
+    # A short note may stand above a long disclaimer.
+    is_typed = np.array([entry.typed for entry in entries])[found.row]
+    is_framed = has_own & (stretches <= 2)
+    is_witness = is_mostly_own | (is_framed & is_typed)
+
+    def works(among: Flags) -> Ints:
+        return _works_with(found.hash, work, among)
+
+    is_long = found.words >= _SURE_WORDS
+    recurs = (works(is_witness) >= _LEAST_WORKS) | (works(is_framed) >= _MANY_WORKS)
+    signs_a_pair = works(is_mostly_own & found.closes & (shared_words < _FEW_SHARED)) > 1
+    author_of = _numbered([entry.author or "" for entry in entries])
+    written = np.bincount(author_of[np.unique(work_of, return_index=True)[1]])
+    author = author_of[found.row]
+    signed = _works_with(found.hash + author.astype(np.uint64), work, is_witness & found.closes)
+    is_habitual = signed >= np.maximum(_HABITUAL_SHARE * written[author], _LEAST_WORKS)
+    return (is_long & (recurs | signs_a_pair)) | is_habitual
+
+
+def _shared(found: _Candidates, texts: int) -> tuple[Ints, Ints]:
+    """For each text, how many of its tokens other works have too, and in how many stretches."""
+    order = np.lexsort((found.start, found.row))
+    row = found.row[order]
+    start, stop = ((row << 32) + it[order] for it in (found.start, found.stop))
+    reached = np.append(-1, np.maximum.accumulate(stop)[:-1])
+    new = np.maximum(stop - np.maximum(start, reached), 0)
+    # A signature's short lines, such as a name, leave small gaps.
+    is_apart = start > reached + 2 * _SURE_WORDS
+    return np.bincount(row, new, texts).astype(np.int64), np.bincount(row[is_apart], None, texts)
+
+
+def _works_with(hashes: Hashes, works: Ints, among: Flags | slice = slice(None)) -> Ints:
+    """For each hash, the number of different works that have it ``among`` these."""
+    distinct, line = np.unique(hashes, return_inverse=True)
+    pairs = np.unique((line[among] << 32) + works[among])
+    return np.bincount(pairs >> 32, minlength=len(distinct))[line]
+
+
+def _numbered(names: Sequence[str]) -> Ints:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)
+
+
+def cut_recurring(
+    running: RunningText, entries: tuple[Entry, ...], lines: frozenset[RecurringLine]
+) -> tuple[RunningText, tuple[Entry, ...], list[Message]]:
+    """The texts without these lines, their entries with the words lost, and a note if any were.
+
+    A text that has no other words stays whole, and so does one whose file supplies its tokens.
+    """
+    if not lines:
+        return running, entries, []
+    spelled, originals = running.spelled, running.originals
+    lost, times = np.zeros(len(spelled), np.int64), Counter[int]()
+    hasher, lengths = _Hasher(running), spelled.lengths.copy()
+    openings, sizes, hashes = np.array(sorted(lines), np.uint64).T
+    ids, places = Spool(np.int32), Spool(np.uint32)
+    examples: dict[int, str] = {}
+    for group in _groups(spelled.lengths):
+        positions = span_positions(spelled.starts[group], spelled.lengths[group])
+        tokens, bounds = spelled.ids[positions], bounds_of(spelled.lengths[group])
+        runs = hasher.runs(tokens)
+        is_cut = _matches(runs, bounds, openings, sizes.astype(np.int64), hashes)
+        cut_words = np.diff(bounds_of(is_cut & running.is_word[tokens])[bounds])
+        cut_words[cut_words == np.diff(runs.words[bounds])] = 0
+        if running.tags:
+            cut_words[running.tags.lengths[group] > 0] = 0
+        is_cut &= np.repeat(cut_words > 0, np.diff(bounds))
+        lost[group], lengths[group] = cut_words, np.diff(bounds_of(~is_cut)[bounds])
+        ids.append(tokens[~is_cut])
+        if originals:
+            places.append(originals.places[positions[~is_cut]])
+        starts, stops = _stretches(is_cut, bounds)
+        for start, stop, key in zip(starts, stops, runs.hash(starts, stops).tolist(), strict=True):
+            if key not in examples:
+                examples[key] = _shown(spelled.vocabulary.take(tokens[start:stop]))
+            times[key] += 1
+    if not times:
+        return running, entries, []
+    cut = replace(
+        running,
+        spelled=Stream.end_to_end(ids.finish(), lengths, spelled.vocabulary),
+        originals=originals and replace(originals, places=places.finish()),
+        uncut=running,
+    )
+    entries = tuple(
+        replace(it, omitted={**it.omitted, KIND: it.omitted.get(KIND, 0) + words}) if words else it
+        for it, words in zip(entries, lost.tolist(), strict=True)
+    )
+    shown = [Message("recurring.line", line=examples[it], times=n) for it, n in times.most_common()]
+    return cut, entries, [Message("recurring.cut", texts=np.count_nonzero(lost), lines=shown)]
+
+
+def as_uncut(entry: Entry) -> Entry:
+    kept = {kind: words for kind, words in entry.omitted.items() if kind != KIND}
+    return entry if len(kept) == len(entry.omitted) else replace(entry, omitted=kept)
+
+
+def is_note_of_cut(note: str) -> bool:
+    said = note.note if isinstance(note, Sentence) else note
+    return isinstance(said, Message) and said.key == "recurring.cut"
+
+
+def _matches(runs: "_Runs", bounds: Ints, openings: Hashes, sizes: Ints, hashes: Hashes) -> Flags:
+    """For each token, whether it is in one of the lines, which are sorted by their openings."""
+    starts = np.arange(max(bounds[-1] - _LEAST_WORDS + 1, 0))
+    here = runs.hash(starts, starts + _LEAST_WORDS)
+    first = np.searchsorted(openings, here)
+    starts = starts[openings.take(first, mode="clip") == here]
+    counts = np.searchsorted(openings, here[starts], "right") - first[starts]
+    line, starts = span_positions(first[starts], counts), np.repeat(starts, counts)
+    stops = starts + sizes[line]
+    fits = stops <= bounds[np.searchsorted(bounds, starts, "right")]
+    fits[fits] = runs.hash(starts[fits], stops[fits]) == hashes[line[fits]]
+    opened, closed = (np.bincount(it[fits], minlength=bounds[-1] + 1) for it in (starts, stops))
+    return np.cumsum(opened - closed)[:-1] > 0
+
+
+def _stretches(is_cut: Flags, bounds: Ints) -> tuple[Ints, Ints]:
+    edges = np.union1d(np.flatnonzero(np.diff(is_cut)) + 1, bounds)
+    chosen = is_cut[edges[:-1]]
+    return edges[:-1][chosen], edges[1:][chosen]
+
+
+def _shown(tokens: list[str], most: int = 16) -> str:
+    text = re.sub(r" (?=[.,;:!?)])|(?<=\() ", "", " ".join(tokens[:most]))
+    return text + "…" * (len(tokens) > most)
+
+
+def _groups(sizes: Ints) -> Iterator[slice]:
+    """Runs of texts with few enough tokens to be hashed at once."""
+    firsts = np.unique(bounds_of(sizes)[:-1] // _TOKENS_AT_ONCE, return_index=True)[1]
+    return (slice(*pair) for pair in pairwise([*firsts.tolist(), len(sizes)]))
+
+
+@dataclass(frozen=True)
+class _Runs:
+    """Running sums over some tokens, from which any run's hash and length in words follow."""
+
+    sums: Hashes
+    inverse_powers: Hashes
+    words: Ints
+
+    def hash(self, starts: Ints, stops: Ints) -> Hashes:
+        return (self.sums[stops] - self.sums[starts]) * self.inverse_powers[starts]
+
+
+class _Hasher:
+    """Polynomial hashes modulo 2**64 of the tokens' folded letters. Indexes and models store
+    them, so they must never change."""
+
+    def __init__(self, running: RunningText) -> None:
+        self.running = running
+        self._of_type = np.zeros(len(running.form_of), np.uint64)
+
+    def runs(self, ids: Ids) -> _Runs:
+        self._learn(np.unique(ids[self._of_type[ids] == 0]))
+        sums = np.zeros(len(ids) + 1, np.uint64)
+        np.cumsum(self._of_type[ids] * _powers(_BASE, len(ids)), out=sums[1:])
+        inverse_powers = _powers(pow(_BASE, -1, 1 << 64), len(ids) + 1)
+        return _Runs(sums, inverse_powers, bounds_of(self.running.is_word[ids]))
+
+    def _learn(self, types: Ids) -> None:
+        forms = self.running.form_of[types]
+        codes, sizes = self.running.forms.spell(forms), self.running.forms.lengths[forms] + 1
+        firsts = bounds_of(sizes)[:-1]
+        offsets = np.arange(len(codes)) - np.repeat(firsts, sizes)
+        mixed = ((offsets << 21) + codes + 1).astype(np.uint64)
+        for _ in range(3):
+            mixed *= np.uint64(_BASE)
+            mixed ^= mixed >> np.uint64(29)
+        self._of_type[types] = np.add.reduceat(mixed, firsts) | np.uint64(1)
+
+
+def _powers(base: int, count: int) -> Hashes:
+    """From the first power up."""
+    return np.cumprod(np.full(count, base, np.uint64), dtype=np.uint64)
