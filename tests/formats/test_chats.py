@@ -183,3 +183,8 @@ def test_check_takes_short_messages_as_normal(read):
     found = {it.kind: it for it in pocherk.check(corpus).findings}
     assert set(found) == {"few-words", "single-work"}
     assert found["few-words"].authors == found["single-work"].authors == ("Editor",)
+
+
+def test_a_tables_own_column_of_accounts_renames_no_one(read):
+    rows = "account,author,text\nshared,Analyst,one\nshared,Editor,two\nshared,,three\n"
+    assert [it.author for it in read(rows, "posts.csv").entries] == ["Analyst", "Editor", None]

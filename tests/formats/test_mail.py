@@ -63,6 +63,7 @@ def test_a_message_has_its_sender_and_date(read):
         f"{OWN}\n-- \nAnalyst\nDepartment of Tables",
         f"{OWN}\n\n--\nAnalyst\n\nEditor wrote:\n> {OTHER}",
         f"{OWN}\n\nSent from my iPhone",
+        f"{OWN}\n--   \n\nAnalyst",
         f"{OWN}\n\nОтправлено с iPhone",
         "The figures<https://example.org/a?b=c> look [image: chart.png] fine to me www.example.org",
     ],

@@ -32,6 +32,7 @@ from pocherk.core.errors import (
     listed,
     warn,
 )
+from pocherk.core.memory import paused_collection
 from pocherk.core.message import Message, sentences
 from pocherk.core.settings import Settings, recorded
 from pocherk.features.joining import join_corpora
@@ -151,6 +152,7 @@ def read_strings(strings: Mapping[str, Any], settings: Settings) -> Corpus:
     return Corpus(tuple(Entry(it, None, it) for it in strings), units, settings, loaded.running)
 
 
+@paused_collection()  # With a mass of messages, the collector would take a third of the time.
 def _read(
     sources: Sequence[Source],
     skipped: list[FileError],

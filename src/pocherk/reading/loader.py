@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -17,7 +17,7 @@ from pocherk.core.errors import FileError
 from pocherk.core.kernel import Kernel
 from pocherk.core.memory import Spool
 from pocherk.core.message import Message, Note
-from pocherk.core.parallel import batched, parallel_map, track
+from pocherk.core.parallel import Item, batched, parallel_map, track
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream, StreamBuilder, join_streams
 from pocherk.core.vocabulary import Kind
@@ -98,7 +98,14 @@ def read_sources(sources: Sequence[Source], instructions: Instructions, schedule
     batches = batched(sources, lambda source: _size(source) + _parsing(source), BATCH_BYTES)
     with closing(_read(batches, instructions, scheduler)) as read:
         tracked = track(read, Message("working.reading"), len(batches))
-        return _joined(chain.from_iterable(tracked), instructions)
+        return _joined(chain.from_iterable(map(_drained, tracked)), instructions)
+
+
+def _drained(items: list[Item]) -> Iterator[Item]:
+    """Each item, which the list then no longer keeps in memory."""
+    items.reverse()
+    while items:
+        yield items.pop()
 
 
 def _size(source: Source) -> int:
@@ -165,11 +172,11 @@ def _joined(batches: Iterable[Batch], instructions: Instructions) -> Loaded:
     if not readings:
         paths = dict.fromkeys(text.label.path for text in wordless)
         errors += [FileError(path, Message("messages.no_words")) for path in paths]
-    labels, of_senders = one_name_for_each_account([reading.label for reading in readings])
-    readings = [
-        reading if label is reading.label else replace(reading, label=label)
-        for reading, label in zip(readings, labels, strict=True)
-    ]
+    messages = [row for row, reading in enumerate(readings) if reading.typed]
+    labels, of_senders = one_name_for_each_account([readings[row].label for row in messages])
+    for row, label in zip(messages, labels, strict=True):
+        if label is not readings[row].label:
+            readings[row] = replace(readings[row], label=label)
     return Loaded(_with_unique_names(readings), running, errors, [*_skipped(wordless), *of_senders])
 
 
@@ -234,12 +241,13 @@ def read_batch(instructions: Instructions, sources: Sequence[Source]) -> list[Ba
     return _encoded(instructions, open_sources(instructions.text_column, sources))
 
 
-def _encoded(instructions: Instructions, texts: Sequence[Opened | FileError]) -> list[Batch]:
+def _encoded(instructions: Instructions, texts: list[Opened | FileError]) -> list[Batch]:
     """One mailbox or table may hold many batches' worth, too much to work on at once."""
     parts = batched(
         texts, lambda it: len(it.document.text) if isinstance(it, Opened) else 0, 2 * BATCH_BYTES
     )
-    return [encode_batch(instructions, part) for part in parts]
+    texts.clear()
+    return [encode_batch(instructions, part) for part in _drained(parts)]
 
 
 def encode_batch(instructions: Instructions, texts: Sequence[Opened | FileError]) -> Batch:

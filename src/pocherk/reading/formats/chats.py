@@ -52,9 +52,9 @@ _NO_WORDS_OF_THEIRS = re.compile(
 )
 _PLACEHOLDER = re.compile(
     # Android, in any language: <Media omitted>, or a file's name and a remark above the caption.
-    r"\A<[^\W\d_][^<>\n]{4,60}>$"
-    rf"|\A{_MARK}?{_FILE_NAME} \((?:file attached|файл добавлен)\)$(?:\n{_FILE_NAME}\Z)?"
-    rf"|\A{_MARK}?[A-Z]{{3}}-\d{{8}}-WA\d+\.\w* \([^()\n]{{4,40}}\)$"
+    r"\A<[^\W\d_][^<>\n]{4,60}>[ \t]*$"
+    rf"|\A{_MARK}?{_FILE_NAME} \((?:file attached|файл добавлен)\) *$(?:\n{_FILE_NAME}\Z)?"
+    rf"|\A{_MARK}?[A-Z]{{3}}-\d{{8}}-WA\d+\.\w* \([^()\n]{{4,40}}\) *$"
     rf"|\A{_FILE_NAME}(?: • [^\n]{{1,30}})? {_MARK}(?:<[^\n]*>|\w+ \w+)\Z"
     rf"|{_MARK}<[^<>\n]*>|<(?:attached|прикреплено): [^<>\n]*>"
     r"|<(?:This message was edited|Сообщение изменено)>"
@@ -88,6 +88,8 @@ def read_whatsapp(path: Path, text: str) -> list[Document]:
         _whatsapp_message(text[it.end() : stop], f"{days.get(it['date'], it['date'])} {_time(it)}")
         for it, stop in zip(stamps, stops, strict=True)
     ]
+    if text[: stamps[0].start()].strip():
+        documents.append(NO_TEXT)
     if not days:
         note = Message("messages.unclear_dates", file=path, date=stamps[0]["date"])
         documents[0] = replace(documents[0], notes=(note,))
@@ -115,7 +117,7 @@ def _whatsapp_message(entry: str, sent: str) -> Document:
     if not sender or not (author := _contact(sender[1])):
         return NO_TEXT
     text = entry[sender.end() :].rstrip("\n")
-    placeholders = list(spans_of("markup", _PLACEHOLDER, text))
+    placeholders = list(spans_of("markup", _PLACEHOLDER, text.rstrip()))
     has_caption = placeholders and placeholders[0].start == 0
     if not has_caption and _NO_WORDS_OF_THEIRS.fullmatch(text.rstrip()):
         return NO_TEXT
@@ -166,7 +168,7 @@ def read_telegram(chats: list[dict[str, Any]]) -> Iterator[Document]:
     for chat in chats:
         title = plain_name(chat.get("name") or "")
         for record in chat.get("messages", ()):
-            is_own = record.get("type") == "message" and _NOT_THE_SENDERS.isdisjoint(record)
+            is_own = record.get("type") != "service" and _NOT_THE_SENDERS.isdisjoint(record)
             yield _telegram_message(record, title) if is_own else NO_TEXT
 
 

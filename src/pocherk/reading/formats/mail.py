@@ -25,7 +25,7 @@ from pocherk.reading.formats.plain import decode
 from pocherk.reading.formats.replies import not_the_senders
 
 # The time and the header under it tell this line from a sentence that was left unescaped.
-_SEPARATOR = re.compile(rb"From (?:\S+ .*\d:\d\d.*|- ?.*|\r?)\n(?=[!-9;-~]+:)")
+_SEPARATOR = re.compile(rb"From (?:\S+ .*\d:\d\d.*|- ?.*|[ \r]*)\n(?=[!-9;-~]+:)")
 _ESCAPED = re.compile(rb"\n>(>*From )")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _NEEDED_HEADER = re.compile(
@@ -64,6 +64,8 @@ def read(path: Path, data: bytes) -> Document | list[Document]:
     data = data.removeprefix(codecs.BOM_UTF8).lstrip()
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise FileError(path, Message("messages.resaved"))
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
     starts = [line.span() for line in _SEPARATOR.finditer(data) if _opens_line(data, line.start())]
     if not starts or starts[0][0]:
         mail = _parsed(data)

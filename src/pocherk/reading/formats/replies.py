@@ -9,7 +9,8 @@ from pocherk.reading.formats.messages import spans_of
 _LONGEST_ATTRIBUTION = 300
 _SIGNATURE_LINES, _SIGNATURE_WIDTH = 8, 72
 
-_QUOTED = re.compile(r"(?:^[ \t]{0,4}>.*\n?)+", re.MULTILINE)
+# Patterns of whole lines start at the line end before, which is much quicker to find than "^".
+_QUOTED = re.compile(r"\n[ \t]{0,4}>.*(?:\n[ \t]{0,4}>.*)*")
 _WROTE = (
     r"wrote|writes|пишет|(?:на)?писал(?:а|и| ?\(а\))?|написав(?:\(ла\))?|schrieb|a écrit|escribió"
     r"|ha scritto|schreef|escreveu|napisał(?:\(a\))?"
@@ -24,7 +25,7 @@ _OPENS_ATTRIBUTION = re.compile(r"(?:On|Am|Le|El|Il|Op|Em) |\w{2,11}, \d|\d\d?[ 
 
 # Outlook and its like put a rule or a block of headers above the other mail, and mark no lines.
 _OTHER_MAIL = re.compile(
-    r"^[ \t]*(?:-{2,40} ?(?:original (?:message|appointment)|forwarded (?:message|by)|reply message"
+    r"\n[ \t]*(?:-{2,40} ?(?:original (?:message|appointment)|forwarded (?:message|by)|reply message"
     r"|(?:исходное|пересылаемое|пересланное|перенаправленное|переадресованное) сообщение"
     r"|ursprüngliche nachricht|weitergeleitete nachricht|message (?:d'origine|transféré)"
     r"|mensaje (?:original|reenviado))"
@@ -32,11 +33,11 @@ _OTHER_MAIL = re.compile(
     r"|(?:[_-]{10,200}\s{1,6})?\*?(?:from|от(?: кого)?|von|de|da|van) ?:.*\n(?:.+\n)?"
     r"(?:[ \t]*\*?(?:sent|date|to|cc|subject|отправлено|дата|кому|копия|тема|gesendet|datum|an"
     r"|betreff|envoyé|à|objet|enviado(?: el)?|para|asunto|inviato|a|verzonden|aan) ?:.*\n?){2})",
-    re.IGNORECASE | re.MULTILINE,
+    re.IGNORECASE,
 )
-_SIGNATURE = re.compile(r"^--([ \xa0]?)$", re.MULTILINE)
+_SIGNATURE = re.compile(r"\n--([ \t\xa0]*)$", re.MULTILINE)
 _PROGRAMS_OWN = re.compile(
-    r"^(?:Sent (?:from|with|via) (?:my )?(?:iPhone|iPad|Android|BlackBerry|Samsung|Galaxy|Outlook"
+    r"\n(?:Sent (?:from|with|via) (?:my )?(?:iPhone|iPad|Android|BlackBerry|Samsung|Galaxy|Outlook"
     r"|Yahoo|Proton|Mail for|Windows)|Get Outlook for|Отправлено (?:с|из) (?:моего )?(?:iPhone|iPad"
     r"|устройства|смартфона|мобильн|Mail|[Пп]очты|Outlook|приложения)).{0,60}$",
     re.MULTILINE,
@@ -44,9 +45,7 @@ _PROGRAMS_OWN = re.compile(
 _MARKUP = re.compile(
     r"\[(?:image|cid): ?[^\]\n]{0,200}\]|\ufffc"
     r"|<(?:https?://|mailto:|tel:)[^<>\s]*>"  # The target of a link, after its words.
-    r"|^-----BEGIN PGP SIGNED MESSAGE-----\n(?:Hash:.*\n)?"
-    r"|^-----BEGIN PGP (?:SIGNATURE|MESSAGE|PUBLIC KEY BLOCK)-----(?s:.*)",
-    re.MULTILINE,
+    r"|-----BEGIN PGP (?:SIGNED MESSAGE-----(?:\nHash:.*)?|(?s:.*))"
 )
 
 
@@ -57,6 +56,12 @@ def not_the_senders(body: str) -> list[Span]:
     >>> sorted(span.kind for span in not_the_senders(body))
     ['quote', 'quote', 'signature']
     """
+    return [
+        Span(span.kind, "", max(span.start - 1, 0), span.stop - 1) for span in _foreign("\n" + body)
+    ]
+
+
+def _foreign(body: str) -> list[Span]:
     spans = [*spans_of("quote", _QUOTED, body), *_attributions(body)]
     if other := _OTHER_MAIL.search(body):
         spans.append(Span("quote", "", other.start(), len(body)))
