@@ -2,6 +2,7 @@
 
 import csv
 import ctypes
+import gzip
 import io
 import json
 import re
@@ -83,6 +84,30 @@ def epub_members(chapters):
             f"<manifest>{items}</manifest><spine>{spine}</spine></package>"
         ),
     } | dict(sorted(pages.items()))
+
+
+def odt(body, styles=""):
+    namespaces = " ".join(
+        f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{prefix}:1.0"'
+        for prefix in ("office", "text", "style", "table")
+    )
+    content = (
+        f"{XML}<office:document-content {namespaces}><office:automatic-styles>{styles}"
+        f"</office:automatic-styles><office:body><office:text>{body}</office:text></office:body>"
+        "</office:document-content>"
+    )
+    return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})
+
+
+def rtf(body):
+    return rf"{{\rtf1\ansi\ansicpg1251{{\fonttbl{{\f0\fcharset204 Times;}}}}\f0 {body}}}"
+
+
+def _rtf(paragraphs):
+    def coded(match):
+        return f"\\u{ord(match[0]) - (ord(match[0]) > 0x7FFF) * 0x10000}?"
+
+    return rtf("\\par\n".join(re.sub(r"[^ -~]|[\\{}]", coded, it) for it in paragraphs))
 
 
 def saved(document):
@@ -179,7 +204,11 @@ MAKERS = {
     ".epub": lambda paragraphs: zipped(epub_members([*map(_tagged, _groups(paragraphs, 100))])),
     ".xml": lambda paragraphs: tei(_tagged(paragraphs)),
     ".html": lambda paragraphs: html(_tagged(paragraphs)),
+    ".md": lambda paragraphs: "\n\n".join(paragraphs) + "\n",
+    ".txt.gz": lambda paragraphs: gzip.compress("\n".join(paragraphs).encode(), mtime=0),
     ".docx": _docx,
+    ".odt": lambda paragraphs: odt(re.sub("(</?)p>", r"\1text:p>", _tagged(paragraphs))),
+    ".rtf": _rtf,
     ".pdf": _numbered_pdf,
     ".conllu": _conllu,
     ".csv": lambda paragraphs: separated(_rows(paragraphs)),

@@ -12,6 +12,7 @@ import pocherk
 from pocherk.core.errors import FileError, UnreadableFilesError
 
 WITH_AN_END = [".fb2", ".fb2.zip", ".epub", ".xml", ".html", ".docx", ".pdf", ".xlsx", ".jsonl"]
+WITH_AN_END += [".odt", ".rtf", ".txt.gz"]
 
 
 def content(extension, text=PASSAGE):
@@ -89,11 +90,11 @@ def test_a_cut_anywhere_is_seen(extension):
         assert "cut short" in problem_of(f"a{extension}", whole[:size]), size
 
 
-@pytest.mark.parametrize("extension", [".fb2.zip", ".epub", ".docx"])
+@pytest.mark.parametrize("extension", [".fb2.zip", ".epub", ".docx", ".odt", ".txt.gz"])
 def test_a_changed_byte_in_an_archive_never_changes_the_text(extension):
     whole = content(extension)
     expected = text_of(f"a{extension}", whole)
-    for at in range(0, len(whole), len(whole) // 200):
+    for at in range(0, len(whole), len(whole) // 200 or 1):
         with suppress(FileError):
             changed = whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :]
             assert text_of(f"a{extension}", changed) == expected

@@ -65,3 +65,24 @@ def test_text_as_word_shows_it_with_changes_accepted(content, words):
 def test_refusals():
     assert "not a Word document" in problem_of("a.docx", workbook([["text"]]))
     assert "embedded" in problem_of("a.docx", word_file("<w:altChunk/>"))
+
+
+@pytest.mark.parametrize(
+    "ending", ['<w:framePr w:dropCap="drop"/>', '<w:rPr><w:del w:id="1" w:author="a"/></w:rPr>']
+)
+def test_a_paragraph_that_runs_on(ending):
+    body = (
+        f"<w:p><w:pPr>{ending}</w:pPr>{run('O')}</w:p><w:p>{run('nce')}</w:p><w:p>{run('b')}</w:p>"
+    )
+    assert text_of("a.docx", word_file(body)) == "Once\n\nb"
+
+
+def test_styles_are_known_by_name_and_inheritance():
+    document = docx.Document()
+    contents = document.styles.add_style("toc 1", 1)
+    contents.style_id = "11"
+    hidden, heir = (document.styles.add_style(name, 2) for name in ("Unseen", "Heir"))
+    hidden.font.hidden, heir.base_style = True, hidden
+    document.add_paragraph("Chapter one 3", contents)
+    document.add_paragraph("seen").add_run(" unseen", heir)
+    assert text_of("a.docx", saved(document)) == "seen"

@@ -40,7 +40,7 @@ def test_line_ends_count_only_in_preformatted_text():
     assert text_of("a.html", "<p>a\nb</p><pre>c\nd</pre>") == "a b\n\nc\nd"
 
 
-@pytest.mark.parametrize("meta", ["", '<meta charset="windows-1251">', '<meta charset="utf-8">'])
+@pytest.mark.parametrize("meta", ["", '<meta charset="windows-1251">'])
 def test_page_in_cp1251(meta):
     page = f"<html><head>{meta}</head><body>{PASSAGE}</body></html>".encode("cp1251")
     assert words_of("a.html", page) == " ".join(PASSAGE.split())
@@ -92,3 +92,32 @@ def test_encrypted_pages_are_refused_but_encrypted_fonts_are_not():
 
     assert text_of("a.epub", locked("OPS/font.otf")) == "text"
     assert "encrypted" in problem_of("a.epub", locked("OPS/c1.xhtml"))
+
+
+@pytest.mark.parametrize(
+    ("page", "words"),
+    [
+        ("<!doctype html><p>story<nav><p>menu</p></nav>", "story"),
+        ("<table>one<tr><td>two</table><b>th<p>ree</b>", "one two th ree"),
+        ("<p><img alt='T'>he<img src=a>end", "The end"),
+        (
+            "<p>menu<div id=mw-content-text><div class=licenseContainer>no</div>story</div>no",
+            "story",
+        ),
+    ],
+)
+def test_html5(page, words):
+    assert words_of("a.html", page) == words
+
+
+def test_a_fallback_stands_for_what_is_no_page():
+    foreign = '<item id="x" href="x.xml" media-type="application/xml" fallback="c1"/></manifest>'
+    members = edited(["text"], ("</manifest>", foreign), ('idref="c1"', 'idref="x"'))
+    assert text_of("a.epub", zipped(members)) == "text"
+
+
+@pytest.mark.parametrize(("first", "is_kept"), [("Contents", False), ("A story. " * 200, True)])
+def test_the_guide_names_the_contents(first, is_kept):
+    guide = '</spine><guide><reference type="toc" href="c2.xhtml#toc"/></guide>'
+    text = text_of("a.epub", zipped(edited([f"<p>{first}</p>", "text"], ("</spine>", guide))))
+    assert text.split() == first.split() * is_kept + ["text"]

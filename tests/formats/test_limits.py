@@ -16,11 +16,11 @@ def test_file_size(tmp_path):
     path.unlink()
 
 
-@pytest.mark.parametrize("extension", [".fb2.zip", ".epub", ".docx", ".xlsx"])
+@pytest.mark.parametrize("extension", [".fb2.zip", ".epub", ".docx", ".odt", ".txt.gz"])
 def test_unpacked_size(monkeypatch, extension):
-    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 30_000)
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 1_000_000)
     assert text_of(f"a{extension}", MAKERS[extension](["word"])) == "word"
-    assert "unpacks to" in problem_of(f"a{extension}", MAKERS[extension](["word " * 6_000]))
+    assert "unpacks to" in problem_of(f"a{extension}", MAKERS[extension](["word " * 6_000] * 40))
 
 
 def test_chapters_count_together_and_pictures_not_at_all(monkeypatch):
@@ -36,7 +36,16 @@ def test_an_archive_that_understates_its_size():
     assert "damaged" in problem_of("a.fb2.zip", bytes(data))
 
 
-@pytest.mark.parametrize(("name", "wrap"), [("a.xml", tei), ("a.fb2", fb2), ("a.html", html)])
+def test_unpacked_size_of_a_workbook(monkeypatch):
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 30_000)
+    assert "unpacks to" in problem_of("a.xlsx", MAKERS[".xlsx"](["word " * 6_000]))
+
+
+def test_html_is_nested_no_deeper_than_a_browser_would():
+    assert text_of("a.html", html("<div>" * 5_000 + "word")) == "word"
+
+
+@pytest.mark.parametrize(("name", "wrap"), [("a.xml", tei), ("a.fb2", fb2)])
 def test_nesting(name, wrap):
     def nested(depth):
         return wrap("<div>" * depth + "word" + "</div>" * depth)

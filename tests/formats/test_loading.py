@@ -36,8 +36,8 @@ def test_short_texts_from_files(shared, tmp_path):
 @pytest.mark.parametrize(
     ("file", "opening", "ending"),
     [
-        ("artsybashev-revnost.xml", "нет доктор как бы", "добилась занавес"),
-        ("gogol-revizor.xml", "я пригласил", "гостинице немая сцена"),
+        ("artsybashev-revnost.xml", "нет доктор как бы", "вот добилась"),
+        ("gogol-revizor.xml", "я пригласил", "остановился в гостинице"),
         ("moby-dick.epub", "etymology supplied by a late", "found another orphan"),
         ("ru_gsd-ud-dev.conllu", "начальный ролик или опенинг", "самые теплые чувства"),
         ("Руслан и Людмила.txt", "александр сергеевич пушкин руслан", "я сказал лат"),

@@ -57,7 +57,7 @@ def test_notes_are_english_strings_that_can_be_said_in_russian(tmp_path, monkeyp
 def test_many_files_with_one_cause_share_a_note(tmp_path):
     (tmp_path / "A_1.txt").write_text("One.")
     for number in range(50):
-        (tmp_path / f"{number}.zip").touch()
+        (tmp_path / f"{number}.rar").touch()
     (note,) = pocherk.load(tmp_path).notes
     russian = wording_in("ru").text(note)
-    assert russian.count(".zip, ") == 49 and russian.endswith("Сначала распакуйте архив.")
+    assert russian.count(".rar, ") == 49 and russian.endswith("Сначала распакуйте архив.")

@@ -23,7 +23,7 @@ from formats.makers import fb2, html, tei, zipped
         ("<p><w>one</w><w>two</w><pc>.</pc></p>", "one two."),
         ("<p xml:id='a'>one<!-- no --><?no no?></p><p xml:id='a'>two</p>", "one two"),
         ("<epigraph><cit><quote>Know</quote><bibl>Thales</bibl></cit></epigraph>", "Know Thales"),
-        ("<p>caf&eacute;&nbsp;R & D <![CDATA[&amp;]]> a\x0cb</p>", "café R & D &amp; a b"),
+        ("<p>caf&eacute;&nbsp;R & D <![CDATA[&c;]]> a\x0cb</p>", "café R & D &c; a b"),
     ],
 )
 def test_tei(body, words):
@@ -57,7 +57,7 @@ def test_fb2(body, after, words):
 
 
 @pytest.mark.parametrize("declared", ["windows-1251", "utf-8"])
-@pytest.mark.parametrize("actual", ["cp1251", "utf-8", "utf-16"])
+@pytest.mark.parametrize("actual", ["utf-8", "utf-8-sig", "utf-16"])
 def test_fb2_saved_again_without_changing_its_declaration(declared, actual):
     book = fb2(f"<p>{PASSAGE}</p>").replace("utf-8", declared).encode(actual)
     assert words_of("a.fb2", book) == " ".join(PASSAGE.split())
@@ -74,7 +74,7 @@ def test_books_under_a_neighbouring_extension():
     ("name", "content", "cause"),
     [
         ("a.xml", "<catalog><item>text</item></catalog>", "unknown kind (<catalog>)"),
-        ("a.xml", "<TEI><teiHeader/></TEI>", "no <body>"),
+        ("a.xml", "<TEI><teiHeader/></TEI>", "no <text>"),
         ("a.xml", tei("<depth>text</entity>"), "damaged"),
         (
             "a.xml",
@@ -124,3 +124,50 @@ def test_entities_that_multiply_are_refused():
     tenfold = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(7))
     doctype = f'<!DOCTYPE TEI [<!ENTITY e0 "ha ">{tenfold}]>'
     assert "too large" in problem_of("a.xml", tei("<p>&e7;</p>", doctype))
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("<app><rdgGrp><rdg>x</rdg></rdgGrp><rdgGrp><rdg>y</rdg><lem>z</lem></rdgGrp></app>", "z"),
+        ("a<figure><head>no</head></figure>b<note>no</note>c<note>no</note>, d", "a b c, d"),
+        (
+            "<s><w>Then</w><rs><w>Anna</w></rs><pb/><w>left</w><pc>.</pc></s><s>So</s>",
+            "Then Anna left. So",
+        ),
+        ("<w>do</w>\n<w join='left'>n't</w> <w join='right'>it</w>\n<w>'s</w>", "don't it's"),
+        ("<w><w>can</w><w>not</w></w> <w part='I'>to</w>\n<w part='F'>day</w>", "cannot today"),
+        ("<forename>Jane</forename><surname>Eyre</surname>", "Jane Eyre"),
+        ("<restore><del>kept</del></restore> <expan>t<am>~</am><ex>he</ex></expan>", "kept the"),
+    ],
+)
+def test_tei_words_are_neither_glued_nor_cut(body, words):
+    assert words_of("a.xml", tei(f"<p>{body}</p>")) == words
+
+
+def test_a_word_that_runs_over_a_page():
+    body = "<p>Ge-<lb/>\n<fw>A 2</fw><lb/>\n<pb/>\n<fw>Head</fw><lb/>\nschichte</p>"
+    assert text_of("a.xml", tei(body)) == "Ge-\nschichte"
+
+
+def test_fb2_links_to_notes_keep_their_words():
+    body = "<p>the <a l:href='#n' type='note'>old count</a><a l:href='#n' type='note'>(1)</a></p>"
+    notes = "<body><section id='n'><p>a gloss</p></section></body>"
+    assert words_of("a.fb2", fb2(body, notes)) == "the old count"
+
+
+@pytest.mark.parametrize(
+    ("declared", "word"),
+    [("KOI8-R", "да"), ("windows-1250", "łza"), ("latin1", "œuf"), ("cp850", "né")],
+)
+def test_a_declared_encoding_is_used_however_short_the_text(declared, word):
+    codec = declared.replace("latin1", "cp1252")
+    assert text_of("a.xml", tei(word).replace("utf-8", declared).encode(codec)) == word
+    head = f"<!-- <meta charset=gbk> --><style>{' ' * 9_000}</style><meta charset={declared}>"
+    assert text_of("a.html", f"{head}<p>{word}".encode(codec)) == word
+
+
+@pytest.mark.parametrize("declared", ["utf-8", "x-klingon", "base64"])
+def test_a_wrong_declaration_is_refused_by_name(declared):
+    book = fb2(f"<p>{PASSAGE}</p>").replace("utf-8", declared).encode("cp1251")
+    assert f"declares the encoding {declared}," in problem_of("a.fb2", book)

@@ -204,7 +204,7 @@ def _sources(
                 "delta or cluster (in Python, pocherk.read_table or read_distances).",
             )
         listing = discover(paths, [metadata] if isinstance(metadata, Path) else [])
-        refuse_outputs(file.path for file in listing.files)
+        refuse_outputs([*paths, *(file.path for file in listing.files)])
         return listing.files, listing.skipped
     if is_frame(source):
         from pocherk.reading.formats.tables import documents_from_frame

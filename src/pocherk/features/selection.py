@@ -187,6 +187,8 @@ def as_counted(
     if settings is not None:
         return list(dict.fromkeys(spelled_as(words, settings)))
     known = set(vocabulary.strings)
+    if len(sizes := set(map(len, known))) == 1:
+        words = [_unspaced(word, min(sizes)) for word in words]
     if _are_ngrams(vocabulary, None):
         known.update(part for ngram in vocabulary.strings for part in ngram.split(JOINER))
     typed = [part for word in words for part in ([word] if word in known else word.split())]
@@ -196,10 +198,15 @@ def as_counted(
     return list(dict.fromkeys(next(filter(known.__contains__, it), it[0]) for it in spellings))
 
 
+def _unspaced(ngram: str, n: int) -> str:
+    """stylo writes a space between the characters of an n-gram."""
+    return ngram[::2] if ngram[1::2] == " " * (n - 1) and len(ngram) == 2 * n - 1 else ngram
+
+
 def spelled_as(words: Sequence[str], settings: Settings) -> list[str]:
     """As texts that are read with these settings would give them."""
     if settings.chars:
-        lowered = [word.lower() for word in words]
+        lowered = [_unspaced(word, settings.chars).lower() for word in words]
         return [word.replace("ё", "е") for word in lowered] if settings.fold else lowered
     if settings.like_stylo == "English.all":
         words = [_APOSTROPHE.sub("^", word) for word in words]

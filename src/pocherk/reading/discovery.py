@@ -5,10 +5,12 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path
 
 from pocherk.core.errors import FileError, PocherkError, counted
 from pocherk.core.message import Message
+from pocherk.reading.files import Archive, damaged, read_bytes
 from pocherk.reading.formats import FORMATS, HTML, Format, split_name, why_unreadable
 from pocherk.reading.labels import printable, unique_names
 
@@ -40,6 +42,13 @@ class SourceFile:
     folder: str | None
     """The first-level subfolder of the given folder that holds the file, if any."""
     size: int
+    content: bytes | FileError | None = field(default=None, repr=False)
+    """For a member of an archive, its bytes, or why the archive could not be read."""
+
+    def read(self) -> bytes:
+        if isinstance(self.content, FileError):
+            raise self.content
+        return read_bytes(self.path) if self.content is None else self.content
 
 
 @dataclass(frozen=True)
@@ -98,6 +107,8 @@ def _require_existing(sources: Sequence[Path]) -> None:
 
 
 def _list_file(path: Path) -> Listing:
+    if _is_archive(path.name):
+        return _list_archive(path)
     stem = printable(split_name(path.name)[0])
     return Listing([SourceFile(path, stem, stem, None, path.stat().st_size)])
 
@@ -105,6 +116,7 @@ def _list_file(path: Path) -> Listing:
 def _list_folder(root: Path, excluded: set[tuple[int, int]]) -> Listing:
     texts: list[SourceFile] = []
     tables: list[SourceFile] = []
+    archives: list[tuple[Path, str | None]] = []
     skipped: list[FileError] = []
     for entry, parent, folder in _walk(root, skipped):
         path = parent / entry.name
@@ -117,16 +129,84 @@ def _list_folder(root: Path, excluded: set[tuple[int, int]]) -> Listing:
         stem, kind = split_name(entry.name)
         if status and not entry.is_file():
             skipped.append(FileError(path, Message("reading.folders.irregular")))
+        elif _is_archive(entry.name):
+            archives.append((path, folder))
         elif reason := _why_skipped(path, stem, kind):
             skipped.append(FileError(path, reason))
         else:
             stem = printable(stem)
             file = SourceFile(path, stem, stem, folder, status.st_size if status else 0)
             (tables if kind and kind.is_table and not _is_telegram(path) else texts).append(file)
+    # An archive beside texts is most often their copy, unless it is named as one: Nos.txt.zip.
+    is_alone = not (texts or tables)
+    for path, folder in archives:
+        if is_alone or split_name(path.stem)[1]:
+            found = _list_archive(path)
+            texts += _placed(found.files, path, folder)
+            skipped += found.skipped
+        else:
+            skipped.append(FileError(path, Message("archives.among_texts")))
+    return _texts_or_tables(texts, tables, skipped)
+
+
+def _texts_or_tables(
+    texts: list[SourceFile], tables: list[SourceFile], skipped: list[FileError]
+) -> Listing:
     if texts:
         reason = Message("reading.folders.table")
         skipped += [FileError(table.path, reason) for table in tables]
     return Listing(texts or tables, skipped)
+
+
+def _is_archive(file_name: str) -> bool:
+    return file_name.lower().endswith(".zip") and split_name(file_name)[1] is None
+
+
+def _list_archive(path: Path) -> Listing:
+    """As the folder that it unpacks to. One that cannot be read fails with the other bad files."""
+    try:
+        return _members(path, Archive(path, read_bytes(path)))
+    except FileError as error:
+        problem = error
+    except Exception as error:  # On a damaged file, zipfile raises errors of every kind.
+        problem = damaged(path, "ZIP", error)
+    stem = printable(path.stem)
+    return Listing([SourceFile(path, stem, stem, None, 0, problem)])
+
+
+def _members(path: Path, archive: Archive) -> Listing:
+    steps = {name: re.findall(r"[^/\\]+", archive.shown(name)) for name in sorted(archive.names)}
+    steps = {name: [step for step in it if step.strip(".")] for name, it in steps.items()}
+    steps = {name: it for name, it in steps.items() if it and not any(map(_is_litter, it))}
+    levels = zip(*(it[:-1] for it in steps.values()), strict=False)
+    shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
+    texts: list[SourceFile] = []
+    tables: list[SourceFile] = []
+    skipped, names = [], {}
+    for name, (*folders, file_name) in steps.items():
+        member, (stem, kind) = path.joinpath(*folders, file_name), split_name(file_name)
+        if reason := _why_skipped(member, stem, kind):
+            skipped.append(FileError(member, reason))
+        else:
+            stem, folder = printable(stem), printable("/".join(folders[shared:])) or None
+            file = SourceFile(member, stem, stem, folder, 0)
+            (tables if kind and kind.is_table else texts).append(file)
+            names[member] = name
+    found = _texts_or_tables(texts, tables, skipped)
+    if not found.files:
+        raise FileError(path, Message("archives.no_texts"))
+    contents = archive.read_all([names[file.path] for file in found.files])
+    files = zip(found.files, contents, strict=True)
+    return Listing([replace(file, size=len(it), content=it) for file, it in files], found.skipped)
+
+
+def _placed(members: list[SourceFile], archive: Path, folder: str | None) -> list[SourceFile]:
+    """In a folder, an archive of one text stands for that file, and any other for a subfolder."""
+    stem, kind = split_name(archive.stem)
+    stem = printable(stem if kind else archive.stem)
+    if len(members) == 1:
+        return [replace(members[0], name=stem, stem=stem, folder=folder)]
+    return [replace(it, folder="/".join(filter(None, [folder, stem, it.folder]))) for it in members]
 
 
 def _walk(

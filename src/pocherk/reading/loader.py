@@ -23,7 +23,6 @@ from pocherk.core.stream import Stream, StreamBuilder, join_streams
 from pocherk.core.vocabulary import Kind
 from pocherk.reading.discovery import SourceFile
 from pocherk.reading.document import Document
-from pocherk.reading.files import read_bytes
 from pocherk.reading.folding import forms_of
 from pocherk.reading.formats import parsing_cost, read_documents
 from pocherk.reading.formats.messages import one_name_for_each_account
@@ -216,7 +215,7 @@ def _open(source: Source, text_column: str | None) -> Sequence[Opened | FileErro
         digest = hashlib.sha256(source.text.encode("utf-8", "surrogatepass")).hexdigest()
         return [Opened(Label(name, name, None, None, source.metadata), marked(source), digest)]
     try:
-        data = read_bytes(source.path)
+        data = source.read()
         documents = read_documents(source.path, data, text_column)
     except FileError as error:
         return [error]

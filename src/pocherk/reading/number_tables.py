@@ -1,5 +1,6 @@
 """Tables of numbers with named rows and columns: stylo's text files, CSV and xlsx."""
 
+import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -24,6 +25,9 @@ _NUMBERS_AFTER_NAME = re.compile(
 )
 _MANY_NUMBERS = re.compile(rf'(?:[\t ,;]"?{_NUMBER}"?(?=[\s,;]|$)){{8}}', _FLAGS)
 _TWO_FRACTIONS = re.compile(r'(?:(?:\d\.|[\t;"]\d+,)\d.*){2}')
+_IS_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?%?|NA", _FLAGS)
+_OWN_HEADER = re.compile(r"[^A-Za-z0-9]*text\W", _FLAGS)
+_LEAST_NUMBERS, _LONGEST_NAME, _LONGEST_REMARKS = 3, 3, 10_000
 _LINES_SNIFFED, _LONGEST_LINE, _LINE_START = 12, 1 << 24, 400
 _LONGEST_NUMBERING = len("12.10")
 _MARKED_AS_TEXT = re.compile(r"^'(?=[=+\-@\t\r])")
@@ -102,8 +106,22 @@ def _are_numbers(lines: list[str], is_sheet: bool) -> bool:
     named = [line for line in lines if _NUMBERS_AFTER_NAME.fullmatch(line)]
     # A sheet of texts may have a year and a label beside each, and a text short lines: "Act 1".
     if is_sheet:
+        named += (line for line in lines if line not in named and _has_remarks(line, lines))
         return len(named) >= least and any(map(_TWO_FRACTIONS.search, named))
     return sum(line[0] == '"' or len(line.split()) > 2 for line in named) >= least
+
+
+def _has_remarks(line: str, lines: list[str]) -> bool:
+    """Whether it is a name and mostly numbers, with a label or a remark but no text beside them."""
+    separator = next((sign for sign in "\t;" if sign in line), ",")
+    cells = next(csv.reader([line[:_LONGEST_REMARKS]], delimiter=separator), [])
+    words = [cell for cell in cells if cell.strip() and not _IS_NUMBER.fullmatch(cell.strip())]
+    numbers = sum(bool(_IS_NUMBER.fullmatch(cell.strip())) for cell in cells)
+    if not words or numbers < max(_LEAST_NUMBERS, len(words) + 1):
+        return False
+    # Pocherk heads its column of names "text", and that column alone would be read as texts.
+    is_own = words[0] == cells[0] and any(map(_OWN_HEADER.match, lines))
+    return all(cell.strip().count(" ") < _LONGEST_NAME for cell in (words[:1] if is_own else words))
 
 
 def _as_lines(rows: Rows) -> list[str]:

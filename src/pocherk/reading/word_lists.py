@@ -32,7 +32,12 @@ def read_word_list(path: Path) -> list[str]:
 
 def _character_ngrams(lines: list[str]) -> list[str]:
     """Lines of one length are taken as they are, for their spaces and punctuation may count."""
-    lengths = Counter(len(line) for line in lines if line.strip() and not line.startswith("#"))
+    filled = [line for line in lines if line.strip() and not line.startswith("#")]
+    width = max(map(len, filled), default=0)
+    # stylo puts a space between the characters, and an editor may have trimmed the last ones.
+    if width > 1 and width % 2 and not any(line[1::2].strip(" ") for line in filled):
+        return [line.ljust(width) for line in filled]
+    lengths = Counter(map(len, filled))
     if len(lengths) != 1 or lengths.total() < _FEW:
         return []
     ngrams = [line for line in lines if len(line) in lengths]

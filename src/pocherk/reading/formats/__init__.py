@@ -8,7 +8,7 @@ from pathlib import Path
 from pocherk.core.errors import FileError, PocherkError
 from pocherk.core.message import Message, Note
 from pocherk.reading.document import Document
-from pocherk.reading.files import damaged
+from pocherk.reading.files import COMPRESSORS, damaged, decompressed
 
 
 @dataclass(frozen=True)
@@ -27,19 +27,22 @@ class Format:
     """
 
 
-PLAIN = Format(Message("reading.formats.plain"), "plain", (".txt", ".text", ".md"))
-HTML = Format("HTML", "html", (".html", ".htm", ".xhtml"), parsing_cost=1)
+PLAIN = Format(Message("reading.formats.plain"), "plain", (".txt", ".text"))
+HTML = Format("HTML", "html", (".html", ".htm", ".xhtml", ".shtml"), parsing_cost=2)
 MAIL = Format(Message("messages.mail"), "mail", (".eml", ".mbox"), parsing_cost=10)
 FORMATS = (
     PLAIN,
+    Format("Markdown", "markdown", (".md", ".markdown"), parsing_cost=10),
     Format("FB2", "fb2", (".fb2",), parsing_cost=1),
     Format("FB2", "fb2", (".fb2.zip", ".fbz"), parsing_cost=3),
     Format("EPUB", "epub", (".epub",), parsing_cost=6),
     Format("TEI", "tei", (".xml", ".tei", ".tei.xml"), parsing_cost=1),
     HTML,
     Format("DOCX", "docx", (".docx",), parsing_cost=4),
+    Format("ODT", "odt", (".odt", ".fodt"), parsing_cost=4),
+    Format("RTF", "rtf", (".rtf",), parsing_cost=10),
     Format("PDF", "pdf", (".pdf",), parsing_cost=30),
-    Format("CoNLL-U", "conllu", (".conllu",)),
+    Format("CoNLL-U", "conllu", (".conllu", ".conllup")),
     Format(Message("reading.formats.table"), "tables", (".csv", ".tsv", ".xlsx"), is_table=True),
     Format("JSON Lines", "tables", (".jsonl", ".ndjson"), "read_json_lines", is_table=True),
     Format("JSON", "tables", (".json",), "read_json", is_table=True),
@@ -51,7 +54,7 @@ _BY_EXTENSION = {extension: kind for kind in FORMATS for extension in kind.exten
 _MAILBOX = re.compile(rb"From (?:\S+ .*\d:\d\d.*|- ?.*|\r?)\n[!-9;-~]+:")
 
 _ADVICE = {
-    "document": (".doc", ".rtf", ".odt", ".pages", ".wpd"),
+    "document": (".doc", ".pages", ".wpd"),
     "book": (".mobi", ".azw", ".azw3", ".fb3", ".chm", ".lit"),
     "spreadsheet": (".xls", ".ods", ".numbers"),
     "outlook": (".msg", ".pst", ".ost", ".olm"),
@@ -73,6 +76,11 @@ def read_documents(path: Path, data: bytes, text_column: str | None = None) -> l
     kind = split_name(path.name)[1] if path.suffix else PLAIN
     if kind is None:
         raise FileError(path, why_unreadable(path.name))
+    if data and path.suffix.lower() in COMPRESSORS:
+        try:
+            return read_documents(path.with_suffix(""), decompressed(path, data), text_column)
+        except FileError as error:
+            raise FileError(path, error.problem) from error
     if not data:
         raise FileError(path, Message("reading.files.empty"))
     kind = MAIL if kind is PLAIN and _MAILBOX.match(data) else kind
@@ -99,6 +107,10 @@ def split_name(file_name: str) -> tuple[str, Format | None]:
     stem, dot, last = file_name.rpartition(".")
     if not stem:
         return file_name, None
+    if dot + last.lower() in COMPRESSORS:
+        if stem.lower().endswith(tuple(COMPRESSORS)):
+            return stem, None
+        return split_name(stem) if "." in stem else (stem, PLAIN)
     inner_stem, _, inner = stem.rpartition(".")
     if inner_stem and (kind := _BY_EXTENSION.get(f".{inner}.{last}".lower())):
         return inner_stem, kind

@@ -1,7 +1,9 @@
 """CoNLL-U, the format of Universal Dependencies: its own words, lemmas and parts of speech."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +16,10 @@ from pocherk.core.vocabulary import END, Interner, Vocabulary
 from pocherk.reading.document import Annotation, Document
 from pocherk.reading.formats.plain import decode
 
-_ID, _FORM, _LEMMA, _UPOS, _HEAD, _MISC, _COLUMNS = 0, 1, 2, 3, 6, 9, 10
+_ID, _FORM, _LEMMA, _UPOS, _HEAD, _MISC = "ID", "FORM", "LEMMA", "UPOS", "HEAD", "MISC"
+_STANDARD = (_ID, _FORM, _LEMMA, _UPOS, "XPOS", "FEATS", _HEAD, "DEPREL", "DEPS", _MISC)
+_DECLARED = re.compile(r"\s*# *global\.columns *=([^\r\n]*)")
+_NEW_TEXT = re.compile(r"# *newdoc\b(?: +id *= *([^\r\n]*))?")
 _UNSPECIFIED = "_"
 
 
@@ -22,6 +27,7 @@ _UNSPECIFIED = "_"
 class _Rows:
     """Lines of fields, as places in the file's code points: no field becomes a Python string."""
 
+    names: Sequence[str]
     codes: Codes
     tabs: Ints
     starts: Ints
@@ -31,17 +37,28 @@ class _Rows:
     """How many blank lines stand above each row."""
 
     def where(self, chosen: Flags) -> "_Rows":
-        if chosen.all():
-            return self
+        return self if chosen.all() else self._taken(chosen)
+
+    def part(self, start: int, stop: int) -> "_Rows":
+        return self._taken(slice(start, stop))
+
+    def _taken(self, chosen: Flags | slice) -> "_Rows":
         of_rows = self.starts, self.stops, self.first_tabs, self.sentences
-        return _Rows(self.codes, self.tabs, *(array[chosen] for array in of_rows))
+        return _Rows(self.names, self.codes, self.tabs, *(array[chosen] for array in of_rows))
 
-    def spans(self, column: int) -> tuple[Ints, Ints]:
-        starts = self.starts if column == _ID else self.tabs[self.first_tabs + (column - 1)] + 1
-        return starts, self.stops if column == _MISC else self.tabs[self.first_tabs + column]
+    def spans(self, name: str) -> tuple[Ints, Ints]:
+        """A column that CoNLL-U Plus leaves out is read from the mark that ends ``codes``."""
+        if name not in self.names:
+            return np.full_like(self.starts, len(self.codes) - 1), np.full_like(
+                self.starts, len(self.codes)
+            )
+        column = self.names.index(name)
+        starts = self.tabs[self.first_tabs + (column - 1)] + 1 if column else self.starts
+        is_last = column == len(self.names) - 1
+        return starts, self.stops if is_last else self.tabs[self.first_tabs + column]
 
-    def column(self, column: int) -> Stream:
-        return self.numbered(*self.spans(column))
+    def column(self, name: str) -> Stream:
+        return self.numbered(*self.spans(name))
 
     def numbered(self, starts: Ints, stops: Ints) -> Stream:
         interner = Interner(min(len(starts) // 4, 1 << 17))
@@ -52,9 +69,28 @@ class _Rows:
         return (stops - starts == 1) & (self.codes[starts] == ord(_UNSPECIFIED))
 
 
-def read(path: Path, data: bytes) -> Document:
+def read(path: Path, data: bytes) -> Document | list[Document]:
     """Read the syntactic words (French "du" is "de le"), a sentence on each line of the text."""
-    rows = _rows(path, decode(path, data))
+    text = decode(path, data)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    rows = _rows(path, text)
+    marks = _NEW_TEXT.finditer(text) if "newdoc" in text else ()
+    names = {0: ""} | {
+        int(rows.starts.searchsorted(mark.start())): (mark[1] or "").strip()
+        for mark in marks
+        if text[mark.start() - 1 : mark.start()] in "\n\ufeff"
+    }
+    bounds = [(start, stop) for start, stop in pairwise([*names, len(rows.starts)]) if start < stop]
+    if len(bounds) < 2:
+        return _document(rows)
+    return [
+        replace(_document(rows.part(start, stop)), name=names[start] or f"{path.stem}:{number}")
+        for number, (start, stop) in enumerate(bounds, 1)
+    ]
+
+
+def _document(rows: _Rows) -> Document:
     numbers = rows.column(_ID)
     is_word = _each(numbers, str.isdecimal)
     words = rows.where(is_word)
@@ -87,20 +123,22 @@ def _rows(path: Path, text: str) -> _Rows:
     """The numbered lines: words, ranges of words, and the empty nodes that stand for elisions."""
     if END in text:
         raise FileError(path, Message("reading.conllu.nul"))
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    codes = to_codes(text if text.endswith("\n") else text + "\n")
+    declared = _DECLARED.match(text)
+    names = declared[1].split() if declared else _STANDARD
+    if _ID not in names or _FORM not in names:
+        raise FileError(path, Message("reading.conllu.no_forms"))
+    codes = to_codes(text + ("" if text.endswith("\n") else "\n") + _UNSPECIFIED)
     starts, stops = _stripped_lines(text, codes)
     tabs = np.flatnonzero(codes == ord("\t"))
     is_blank = starts == stops
     is_row = ~is_blank & (codes[starts] != ord("#"))
-    lines = _Rows(codes, tabs, starts, stops, tabs.searchsorted(starts), np.cumsum(is_blank))
+    lines = _Rows(names, codes, tabs, starts, stops, tabs.searchsorted(starts), np.cumsum(is_blank))
     rows = lines.where(is_row)
     if (malformed := ~_is_well_formed(rows)).any():
         number = int(np.flatnonzero(is_row)[malformed.argmax()]) + 1
         raise FileError(
             path,
-            Message("reading.conllu.bad_line", line=number, fields=_COLUMNS),
+            Message("reading.conllu.bad_line", line=number, fields=len(names)),
         )
     if _lacks_a_head(rows.where(rows.sentences == lines.sentences[-1])):
         raise FileError(path, Message("reading.conllu.cut_short"))
@@ -121,9 +159,9 @@ def _stripped_lines(text: str, codes: Codes) -> tuple[Ints, Ints]:
 
 
 def _is_well_formed(rows: _Rows) -> Flags:
-    is_right = rows.tabs.searchsorted(rows.stops) - rows.first_tabs == _COLUMNS - 1
+    is_right = rows.tabs.searchsorted(rows.stops) - rows.first_tabs == len(rows.names) - 1
     whole = rows.where(is_right)
-    is_numbered = np.strings.isdecimal(whole.codes[whole.starts].view("U1"))
+    is_numbered = np.strings.isdecimal(whole.codes[whole.spans(_ID)[0]].view("U1"))
     is_right[is_right] = is_numbered & np.less(*whole.spans(_FORM))
     return is_right
 

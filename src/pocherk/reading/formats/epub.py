@@ -1,7 +1,10 @@
 """EPUB 2 and 3: the pages of the spine, in its order."""
 
 import posixpath
+import re
 import unicodedata
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -10,8 +13,16 @@ from pocherk.core.message import Message
 from pocherk.reading.document import Document
 from pocherk.reading.files import Archive
 from pocherk.reading.formats.html import read_pages
-from pocherk.reading.formats.markup import Element, parse_xml
-from pocherk.reading.formats.plain import decode
+from pocherk.reading.formats.markup import Element, header_of, line_of, parse_xml, personal_name
+from pocherk.reading.formats.plain import decode_markup
+
+_PAGE_TYPES = ("application/xhtml+xml", "text/html", "text/x-oeb1-document")
+# The pages that EPUB 2 names in its guide, and EPUB 3 marks in the pages themselves.
+_APPARATUS = ("toc", "cover", "title-page", "copyright-page", "colophon", "loi", "lot", "index")
+_PASSAGE = re.compile(r">([^<>]{80,})<(?!/a>)")
+_LONGEST_NOTICE = 1_500
+_NO_DATE = "0101"  # As Calibre writes it.
+_OPF = "{http://www.idpf.org/2007/opf}"
 
 
 def read(path: Path, data: bytes) -> Document:
@@ -28,10 +39,14 @@ def read(path: Path, data: bytes) -> Document:
     exact = set(archive.names)
     rootfile = parse_xml(path, member("META-INF/container.xml")).find(".//{*}rootfile")
     package = "" if rootfile is None else rootfile.get("full-path", "")
-    pages = _spine(path, parse_xml(path, member(package)), posixpath.dirname(package))
+    folder, about = posixpath.dirname(package), parse_xml(path, member(package))
+    names = _spine(path, about, folder)
     if "META-INF/encryption.xml" in exact:
-        _refuse_locked(path, parse_xml(path, member("META-INF/encryption.xml")), pages)
-    return read_pages(path, {page: decode(path, member(page)) for page in pages})
+        _refuse_locked(path, parse_xml(path, member("META-INF/encryption.xml")), names)
+    pages = {name: decode_markup(path, member(name)) for name in names}
+    for name in _named_in_guide(about, folder, pages):
+        del pages[name]
+    return replace(read_pages(path, pages), header=_header(about))
 
 
 def _loose(name: str) -> str:
@@ -45,14 +60,63 @@ def _spine(path: Path, package: Element, folder: str) -> list[str]:
     entries = [entry for entry in entries if entry.get("linear") != "no"] or entries
     if not entries or any(entry.get("idref") not in items for entry in entries):
         raise FileError(path, Message("reading.epub.broken_spine"))
-    chapters = (items[entry.get("idref")] for entry in entries)
+    chapters = (_readable(items[entry.get("idref")], items) for entry in entries)
     names = (
-        unquote(item.get("href", "").partition("#")[0])
+        _member_name(folder, item)
         for item in chapters
         if "nav" not in item.get("properties", "").split()
-        and not item.get("media-type", "").startswith("image/")
+        and not item.get("media-type", "").startswith(("image/", "audio/", "video/"))
     )
-    return list(dict.fromkeys(posixpath.normpath(posixpath.join(folder, name)) for name in names))
+    return list(dict.fromkeys(names))
+
+
+def _readable(item: Element, items: Mapping[str | None, Element]) -> Element:
+    """The item, or the first in its chain of fallbacks that is a page."""
+    chain = [item]
+    while chain[-1].get("media-type") not in _PAGE_TYPES:
+        fallback = items.get(chain[-1].get("fallback", ""))
+        if fallback is None or fallback in chain:
+            return item
+        chain.append(fallback)
+    return chain[-1]
+
+
+def _member_name(folder: str, link: Element) -> str:
+    name = unquote(link.get("href", "").partition("#")[0])
+    return posixpath.normpath(posixpath.join(folder, name))
+
+
+def _named_in_guide(package: Element, folder: str, pages: Mapping[str, str]) -> set[str]:
+    """The pages that hold only the contents, the title or the like."""
+    references = package.findall("{*}guide/{*}reference")
+    begins = {_member_name(folder, it) for it in references if it.get("type") == "text"}
+    named = {_member_name(folder, it) for it in references if it.get("type") in _APPARATUS}
+    return {name for name in named - begins if name in pages and not _has_prose(pages[name])}
+
+
+def _has_prose(page: str) -> bool:
+    """A guide may point into the page on which the story starts."""
+    passages = _PASSAGE.findall(page)
+    return sum(map(len, passages)) > _LONGEST_NOTICE
+
+
+def _header(package: Element) -> dict[str, str]:
+    """A creator whose role is stated and is not the author's, such as a translator, is none."""
+    roles = {
+        meta.get("refines", "").lstrip("#"): line_of(meta)
+        for meta in package.iter("{*}meta")
+        if meta.get("property") == "role"
+    }
+    authors = (
+        personal_name(line_of(creator))
+        for creator in package.iter("{*}creator", "{*}Creator")
+        if (creator.get(f"{_OPF}role") or roles.get(creator.get("id", "")) or "aut") == "aut"
+    )
+    dates = {date.get(f"{_OPF}event"): line_of(date) for date in package.iter("{*}date")}
+    events = ("creation", "original-publication", None, "publication")
+    date = next(filter(None, map(dates.get, events)), "").partition("T")[0]
+    title = line_of(next(package.iter("{*}title", "{*}Title"), None))
+    return header_of(authors, title, "" if date.startswith(_NO_DATE) else date)
 
 
 def _refuse_locked(path: Path, encryption: Element, pages: list[str]) -> None:

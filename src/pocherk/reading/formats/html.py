@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -12,23 +13,26 @@ from lxml import etree
 
 from pocherk.core.errors import FileError
 from pocherk.core.message import Message
+from pocherk.core.running_text import Span
 from pocherk.reading.document import Document
-from pocherk.reading.files import too_deep
 from pocherk.reading.formats.markup import (
     Element,
     Role,
     flatten,
     is_note_marker,
     keep_line_ends,
+    local_name,
     parser_input,
     text_within,
+    xml_tree,
 )
-from pocherk.reading.formats.plain import decode
+from pocherk.reading.formats.plain import decode_markup
+from pocherk.reading.outline import Heading, chapters, forms, in_order, label_of
 
 _BLOCK_TAGS = (
     "address article aside blockquote body caption center dd details dialog dir div dl dt "
     "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main "
-    "menu ol p pre section summary table tbody td tfoot th thead tr ul"
+    "menu ol p pre section summary table tbody td tfoot th thead tr ul xmp listing plaintext"
 )
 _BLOCKS = frozenset(_BLOCK_TAGS.split())
 _ROLES = (
@@ -36,6 +40,8 @@ _ROLES = (
     | dict.fromkeys(("script", "style", "template", "noscript", "rt", "rp", "svg"), Role.DROPPED)
     | dict.fromkeys(("title", "nav", "iframe", "noframes"), Role.DROPPED_BLOCK)
     | dict.fromkeys(("select", "button", "textarea", "video", "audio"), Role.DROPPED_BLOCK)
+    | dict.fromkeys(("head", "noembed", "datalist", "canvas"), Role.DROPPED_BLOCK)
+    | dict.fromkeys(("img", "input", "math"), Role.DROPPED_BETWEEN_WORDS)
     | {"br": Role.LINE_BREAK}
 )
 # Values of epub:type, and of role less its "doc-".
@@ -48,17 +54,22 @@ _APPARATUS = re.compile(
 _APPARATUS_CLASS = re.compile(
     r"(?:^|\s)(?:(?:foot|end)notes?(?:-ref)?|noteref|fnanchor|pagenum|pageno|linenum|toc"
     r"|mw-ref|references|mw-editsection|ws-noexport|mso(?:foot|end)note(?:text|reference)"
+    r"|headertemplate|licenseContainer|noprint|printfooter|catlinks|pg-boilerplate|transnote"
     r"|sd(?:foot|end)note(?:anc|-western)?)(?!\S)",
     re.IGNORECASE,
 )
 _INVISIBLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _OPENING = re.compile(r"<(?:html|body)[\s>]", re.IGNORECASE)
 _CLOSING = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
-# Where libxml2 departs from browsers. It loses what follows a stray </html>, and CDATA in XHTML;
-# and it nests the <font>, <p> and <dd> that old libraries never close, to beyond its depth.
-_IGNORED = re.compile(r"<(?:/(?:html|body)\s*|/?font(?:\s[^<>]*)?)>", re.IGNORECASE)
+_SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|a|span|div)(\s[^<>]*)?/>")
 _CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA).)*?)\]\]>", re.DOTALL)
-_CLOSING_THEIR_LIKE = {tag: re.compile(rf"<(?i:{tag})(?=[\s>])") for tag in ("p", "dd", "dt")}
+_EPUB_TYPE = "{http://www.idpf.org/2007/ops}type"
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_PARTS = re.compile(
+    r"(?:^|[\s:])(?:doc-)?(?:(?P<chapter>chapter)|(?P<poem>poem|poetry)|(?P<verse>verse|stanza|song))"
+    r"(?!\S)",
+    re.IGNORECASE,
+)
 
 _LONGEST_NOTE = 5_000
 _LABEL = re.compile(r"[\s\[{(↑^←]*(\d+|[*†‡]+|\w+)")
@@ -66,7 +77,7 @@ _LABEL = re.compile(r"[\s\[{(↑^←]*(\d+|[*†‡]+|\w+)")
 
 def read(path: Path, data: bytes) -> Document:
     """Read one page."""
-    source = decode(path, data)
+    source = decode_markup(path, data)
     if _is_cut_short(source):
         raise FileError(path, Message("reading.html.cut_short"))
     return read_pages(path, {path.name: source})
@@ -76,8 +87,58 @@ def read_pages(path: Path, sources: Mapping[str, str]) -> Document:
     """Read pages as one text, in the order given. Their keys are the names they link by."""
     roots = {name: _parse(path, source) for name, source in sources.items()}
     role = partial(_role, _find_notes(roots))
-    texts = (flatten(path, root, role) for root in roots.values())
-    return Document("\n\n".join(filter(None, texts)))
+    texts: list[str] = []
+    blocks: dict[Element, tuple[int, int]] = {}
+    kinds = {block: kind for root in roots.values() for block, kind in _marked_blocks(root)}
+    at = 0
+    for root in roots.values():
+        text, places = flatten(path, root, role, kinds)
+        if text:
+            blocks |= {block: (at + start, at + stop) for block, (start, stop) in places.items()}
+            texts.append(text)
+            at += len(text) + 2
+    text = "\n\n".join(texts)
+    return Document(text, spans=in_order(_spans(text, kinds, blocks)))
+
+
+def _marked_blocks(root: Element) -> Iterator[tuple[Element, str]]:
+    for block in root.iter(*_BLOCKS):
+        if block.tag in _HEADINGS:
+            yield block, "heading"
+        elif block.attrib and (named := _PARTS.search(f"{_meaning(block)} {block.get('class')}")):
+            yield block, str(named.lastgroup)
+        elif block.tag == "body":
+            yield block, "page"
+
+
+def _spans(
+    text: str, kinds: Mapping[Element, str], places: Mapping[Element, tuple[int, int]]
+) -> Iterator[Span]:
+    """Chapters are the sections that say they are, or else under headings, or else the pages."""
+
+    def placed(*wanted: str) -> list[Element]:
+        return [block for block, kind in kinds.items() if kind in wanted and block in places]
+
+    def part(kind: str, block: Element) -> Span:
+        heading = next((it for it in block.iter(*_HEADINGS) if it in places), None)
+        label = "" if heading is None else text[slice(*places[heading])]
+        return Span(kind, label_of(label), *places[block])
+
+    headings = [
+        Heading(int(it.tag[1]), text[slice(*places[it])], places[it][0]) for it in placed("heading")
+    ]
+    # A class of that name is often put on the heading's wrapper alone.
+    stated = [it for it in placed("chapter") if "chapter" in _meaning(it)]
+    pages = placed("page")
+    yield from (
+        [part("chapter", section) for section in stated]
+        or list(chapters(headings, len(text)))
+        or [part("chapter", page) for page in pages if len(pages) > 1]
+    )
+    poems = {block for block in placed("poem") if block.tag != "p"}
+    yield from (part("poem", it) for it in poems if poems.isdisjoint(it.iterancestors()))
+    if verse := placed("poem", "verse"):
+        yield from forms(text, map(places.__getitem__, verse))
 
 
 def _is_cut_short(source: str) -> bool:
@@ -90,21 +151,40 @@ def _is_cut_short(source: str) -> bool:
 
 
 def _parse(path: Path, source: str) -> Element:
-    parser = etree.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
-    )
-    source = _CDATA.sub(lambda cdata: escape(cdata[1]), _IGNORED.sub("", source))
-    for tag, opening in _CLOSING_THEIR_LIKE.items():
-        source = opening.sub(f"</{tag}><{tag}", source)
-    root = etree.fromstring(parser_input(source) or b" ", parser)
-    # Past its depth the parser stops without raising.
-    if any("depth" in entry.message for entry in parser.error_log):
-        raise too_deep(path)
-    if root is None:
-        return etree.Element("html")
-    for preformatted in root.xpath("//pre[not(ancestor::pre)]"):  # type: ignore[union-attr]
-        keep_line_ends(preformatted)  # type: ignore[arg-type]
+    root = _tree(path, source)
+    # All else on a page of Wikisource is the site's.
+    if "mw-content-text" in source:
+        root = next((it for it in root.iter("div") if it.get("id") == "mw-content-text"), root)
+    for preformatted in root.iter("pre", "xmp", "listing", "plaintext"):
+        if next(preformatted.iterancestors("pre"), None) is None:
+            keep_line_ends(preformatted)
+    for picture in root.iter("img"):  # An initial may be a picture of its letter.
+        letter = picture.get("alt", "").strip('"“‘ ')
+        if len(letter) == 1 and letter.isupper():
+            picture.tag, picture.text = "span", letter
     return root
+
+
+def _tree(path: Path, source: str) -> Element:
+    """XHTML is read as XML if it is well formed, and all else by the rules of HTML5."""
+    if "/1999/xhtml" in source[:1000] or source.lstrip().startswith("<?xml"):
+        with suppress(FileError, etree.XMLSyntaxError):
+            root = xml_tree(path, source)
+            for element in root.iter():
+                element.tag = local_name(element).lower()
+            return root
+        # HTML5 would take the rest of the page for a title or a script, and CDATA for a comment.
+        source = _SELF_CLOSED.sub(r"<\1\2></\1>", source)
+        source = _CDATA.sub(lambda cdata: escape(cdata[1]), source)
+    from turbohtml.etree import document_fromstring, to_lxml_html
+
+    page: Element = to_lxml_html(document_fromstring(parser_input(source).decode() or " "))
+    return page
+
+
+def _meaning(element: Element) -> str:
+    meant = element.get(_EPUB_TYPE) or element.get("epub:type", "")
+    return f"{meant} {element.get('role', '')}"
 
 
 def _role(notes: set[Element], element: Element) -> Role:
@@ -112,12 +192,12 @@ def _role(notes: set[Element], element: Element) -> Role:
     if element in notes or (element.attrib and _is_apparatus(element)):
         return Role.DROPPED_BLOCK if role is Role.BLOCK else Role.DROPPED
     if element.tag == "sup" and is_note_marker(text_within(element)):
-        return Role.DROPPED
+        return Role.DROPPED_BETWEEN_WORDS
     return role
 
 
 def _is_apparatus(element: Element) -> bool:
-    if _APPARATUS.search(f"{element.get('epub:type', '')} {element.get('role', '')}"):
+    if _APPARATUS.search(_meaning(element)):
         return True
     if element.tag in ("html", "body"):  # Styled as a whole, or hidden until a script has run.
         return False

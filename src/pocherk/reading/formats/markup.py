@@ -1,7 +1,7 @@
 """What the XML and HTML readers share: safe parsing, and the way from a tree to running text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from enum import Enum
 from html.entities import html5
 from pathlib import Path
@@ -12,39 +12,49 @@ from lxml import etree
 from pocherk.core.errors import FileError
 from pocherk.core.message import Message
 from pocherk.reading.files import MAX_NESTING, too_deep
-from pocherk.reading.formats.plain import decode
+from pocherk.reading.formats.plain import decode_markup
 
 Element: TypeAlias = etree._Element
 
 # Marks that stand in the text until white space is settled. XML cannot hold these characters.
-_PARAGRAPH, _LINE, _PAGE, _JOIN = "\x00", "\x01", "\x02", "\x03"
+_PARAGRAPH, _LINE, _PAGE, _JOIN, _PLACE, _OPEN, _CLOSE, _GAP = map(chr, range(8))
 
 _CONTROLS_TO_SPACES = bytes(
     32 if code < 32 and code not in b"\n\r" else code for code in range(256)
 )
+_HYPHENS = "-\xad¬⸗"
 _SPACES = re.compile("  +")
 _ENTITY_ERROR = re.compile("(?:PE)?Entity|Maximum entity|Detected an entity")
 _AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:(#?[\w.-]+);)?", re.DOTALL)
 _NOTE_MARKER = re.compile(r"[\[{(]?\s?(?:\d{1,4}|[*†‡]{1,4})\s?[\]})]?|\[(?:[a-zа-я]|[ivxl]+)\]")
+_LIFE_OR_REMARK = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\]|,?\s*\d{3,4}\??\s*[-–]\s*[\d?]*)")
+_SURNAME_FIRST = re.compile(r"((?:[a-z']+ )*[^\s,]+(?: [a-z]+)?), (?![JS]r\b)([^,]+)")
 
 
 class Role(Enum):
-    """What an element does to the text: the mark at its edges, and whether its words count."""
+    """What an element does to the text: the marks at its edges, and whether its words count."""
 
-    INLINE = "", True
-    BLOCK = _PARAGRAPH, True
-    LINE_BREAK = _LINE, True
-    PAGE_BREAK = _PAGE, False
+    INLINE = "", "", True
+    BLOCK = _PARAGRAPH, _PARAGRAPH, True
+    LINE_BREAK = "", _LINE, True
+    PAGE_BREAK = "", _PAGE, False
     """May fall inside a word, so it ends a line only after a hyphen."""
-    BREAK_IN_WORD = _JOIN, False
+    BREAK_IN_WORD = "", _JOIN, False
     """Known to fall inside a word, whatever white space lies around it."""
-    SPACED = " ", True
-    DROPPED = "", False
-    DROPPED_SPACED = " ", False
-    DROPPED_BLOCK = _PARAGRAPH, False
+    SPACED = " ", " ", True
+    WORD = _OPEN, _CLOSE, True
+    """Stands apart from another of its kind, though no space is written between them."""
+    JOINED_LEFT = _JOIN, _CLOSE, True
+    JOINED_RIGHT = _OPEN, _JOIN, True
+    JOINED = _JOIN, _JOIN, True
+    DROPPED = "", "", False
+    DROPPED_BETWEEN_WORDS = "", _GAP, False
+    """Parts two letters, but not a word from its comma."""
+    DROPPED_SPACED = "", " ", False
+    DROPPED_BLOCK = "", _PARAGRAPH, False
 
-    def __init__(self, mark: str, is_kept: bool) -> None:
-        self.mark, self.is_kept = mark, is_kept
+    def __init__(self, before: str, after: str, is_kept: bool) -> None:
+        self.before, self.after, self.is_kept = before, after, is_kept
 
 
 class _NothingOutside(etree.Resolver):
@@ -56,7 +66,12 @@ class _NothingOutside(etree.Resolver):
 
 def parse_xml(path: Path, data: bytes) -> Element:
     """The root of a well-formed file. Nothing outside it, entity or DTD, is ever fetched."""
-    text = decode(path, data).lstrip()
+    return xml_tree(path, decode_markup(path, data))
+
+
+def xml_tree(path: Path, source: str) -> Element:
+    """The same for a file that is already decoded."""
+    text = source.lstrip()
     if "&" in text:
         text = _AMPERSAND.sub(_as_xml_entity, text)
     parser = etree.XMLParser(
@@ -120,26 +135,82 @@ def is_note_marker(text: str) -> bool:
     return bool(_NOTE_MARKER.fullmatch(text.strip()))
 
 
-def flatten(path: Path, root: Element, role_of: Callable[[Element], Role]) -> str:
-    """The text under ``root``, with a blank line between blocks and single spaces within them."""
+def line_of(element: Element | None, without: Collection[str] = ()) -> str:
+    """A name or a heading on one line, less the elements with these tags."""
+
+    def role_of(inner: Element) -> Role:
+        tag = local_name(inner)
+        if tag in without:
+            return Role.DROPPED
+        return Role.SPACED if tag in ("p", "lb", "br") else Role.INLINE
+
+    return "" if element is None else " ".join(flatten(Path(), element, role_of)[0].split())
+
+
+def personal_name(catalogued: str) -> str:
+    """A name as a title page has it, so that files from several libraries agree.
+
+    >>> personal_name("Gaskell, Elizabeth (1810-1865)"), personal_name("Ann Lee, Tom Day")
+    ('Elizabeth Gaskell', 'Ann Lee, Tom Day')
+    """
+    name = _LIFE_OR_REMARK.sub("", catalogued).strip(" ,")
+    turned = _SURNAME_FIRST.fullmatch(name)
+    return f"{turned[2]} {turned[1]}" if turned else name
+
+
+def header_of(authors: Iterable[str], title: str, date: str) -> dict[str, str]:
+    """What is stated. Those who wrote a text together are one author."""
+    author = " & ".join(dict.fromkeys(filter(None, authors)))
+    stated = {"author": author, "title": title, "date": date}
+    return {key: value for key, value in stated.items() if value}
+
+
+def flatten(
+    path: Path, root: Element, role_of: Callable[[Element], Role], sought: Collection[Element] = ()
+) -> tuple[str, dict[Element, tuple[int, int]]]:
+    """The text under ``root``, with a blank line between blocks and single spaces within them.
+
+    And where in it each block in the set ``sought`` starts and stops, unless it is left out.
+    """
     pieces: list[str] = []
     open_roles: list[Role] = []
+    edges: list[Element] = []
+    edge = _PARAGRAPH + _PLACE + _PARAGRAPH
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
+        role = open_roles.pop() if event == "end" else role_of(element)
+        if element in sought and role is Role.BLOCK:
+            pieces.append(edge)
+            edges.append(element)
         if event == "end":
-            pieces += open_roles.pop().mark, element.tail or ""
+            pieces += role.after, (element.tail or "") if open_roles else ""
             continue
-        role = role_of(element)
         open_roles.append(role)
         if len(open_roles) > MAX_NESTING:
             raise too_deep(path)
-        if not role.is_kept:
-            walk.skip_subtree()
-        elif role is Role.LINE_BREAK:
-            pieces.append(element.text or "")
+        if role.is_kept:
+            pieces += role.before, element.text or ""
         else:
-            pieces += role.mark, element.text or ""
-    return _settle("".join(pieces))
+            walk.skip_subtree()
+    return _placed(_settle("".join(pieces)), edges)
+
+
+def _placed(
+    paragraphs: Iterable[str], edges: list[Element]
+) -> tuple[str, dict[Element, tuple[int, int]]]:
+    kept: list[str] = []
+    starts: dict[Element, int] = {}
+    places = {}
+    blocks, at = iter(edges), 0
+    for paragraph in paragraphs:
+        if paragraph != _PLACE:
+            kept.append(paragraph)
+            at += len(paragraph) + 2
+        elif (block := next(blocks)) not in starts:
+            starts[block] = at
+        elif at > starts[block]:
+            places[block] = starts[block], at - 2
+    return "\n\n".join(kept), places
 
 
 def keep_line_ends(element: Element) -> None:
@@ -151,16 +222,23 @@ def keep_line_ends(element: Element) -> None:
             inner.tail = inner.tail.replace("\n", "\u2028")
 
 
-def _settle(text: str) -> str:
+def _settle(text: str) -> Iterable[str]:
+    """The paragraphs, with white space in the place of the marks."""
+    if _OPEN in text or _CLOSE in text:
+        text = re.sub(f"{_CLOSE}[{_CLOSE}{_PAGE}{_GAP}]*+{_OPEN}", " ", text)
+        text = text.replace(_OPEN, "").replace(_CLOSE, "")
+    if _GAP in text:
+        text = re.sub(rf"{_GAP}(?<=\w{_GAP}){_GAP}*+(?=\w)", " ", text).replace(_GAP, "")
     # A hyphen keeps its line end, so that the tokenizer can tell a broken word from a compound.
-    for hyphen in "-\xad¬":
+    for hyphen in _HYPHENS:
         text = text.replace(hyphen + "\n", hyphen + _PAGE)
     text = text.replace("\u2028", _LINE).replace("\n", " ").replace("\r", " ")
     text = _SPACES.sub(" ", text)
     if _JOIN in text:
         text = re.sub(f"{_JOIN}[ {_JOIN}{_PAGE}]*", _PAGE, text.replace(" " + _JOIN, _JOIN))
     if _PAGE in text:
-        text = re.sub(f"{_PAGE}(?<=[-\xad¬]{_PAGE})[ {_PAGE}{_LINE}]*", _LINE, text)
+        # Between the halves of a word, a page's foot and the next one's head have lines too.
+        text = re.sub(f"([{_HYPHENS}])[ {_LINE}]*+{_PAGE}[ {_PAGE}{_LINE}]*", rf"\1{_LINE}", text)
         text = _SPACES.sub(" ", text.replace(_PAGE, ""))
     text = "\n".join(map(str.strip, text.split(_LINE)))
-    return "\n\n".join(filter(None, map(str.strip, text.split(_PARAGRAPH))))
+    return filter(None, map(str.strip, text.split(_PARAGRAPH)))

@@ -1,9 +1,12 @@
 """Plain text, and the one place where bytes of unknown encoding become characters."""
 
+import codecs
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import chardet
+import webencodings
 
 from pocherk.core.errors import FileError
 from pocherk.core.message import Message
@@ -19,16 +22,27 @@ _UNWRITTEN = "\0" * 16  # What an interrupted download or copy leaves in place o
 _DISGUISED = re.compile(
     r"\s*(?:(?P<rtf>\{\\rtf)|(?P<html><!doctype html|<html[\s>])|(?P<xml><\?xml\s))", re.IGNORECASE
 )
+_DECLARATION = re.compile(
+    rb"""\A\s*<\?xml\s[^<>]*?encoding\s*=\s*["']([^"'<>]+)|<!--(?:(?!<!--).)*?-->"""
+    rb"""|<meta\s[^<>]*?charset\s*=\s*["']?\s*([\w.:-]+)|(?P<late><body[\s>])""",
+    re.IGNORECASE | re.DOTALL,
+)
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def read(path: Path, data: bytes) -> Document | list[Document]:
-    """The file as decoded, with Project Gutenberg's wrapper outside the body."""
+    """The file as decoded, or the messages of a chat."""
+    text = plain_text(path, data)
+    return read_whatsapp(path, text) or Document(text)
+
+
+def plain_text(path: Path, data: bytes) -> str:
+    """The characters of a file that must not be RTF, HTML or XML under another name."""
     text = decode(path, data)
     if markup := _DISGUISED.match(text):
         kind = str(markup.lastgroup)
-        key = "reading.plain.rtf" if kind == "rtf" else "reading.plain.markup"
-        raise FileError(path, Message(key, format=kind.upper(), extension=kind))
-    return read_whatsapp(path, text) or Document(text)
+        raise FileError(path, Message("reading.plain.markup", format=kind.upper(), extension=kind))
+    return text
 
 
 def decode(path: Path, data: bytes) -> str:
@@ -54,6 +68,45 @@ def decode(path: Path, data: bytes) -> str:
             path,
             Message("reading.plain.bad_byte", byte=error.start, encoding=error.encoding.upper()),
         ) from error
+    return _whole(path, text)
+
+
+def decode_markup(path: Path, data: bytes) -> str:
+    """XML or HTML, in the encoding that it declares, if it does.
+
+    An editor that saves a file as Unicode leaves its declaration as it was, so a byte order mark
+    or valid UTF-8, which are no guesses, come first.
+    """
+    if data.startswith(_BYTE_ORDER_MARKS) or b"\0" in data[:4]:
+        return decode(path, data)
+    # Seven-bit encodings such as ISO-2022-JP are valid UTF-8 too, but for their escapes.
+    if not (data.isascii() and b"\x1b" in data):
+        with suppress(UnicodeDecodeError):
+            return _whole(path, data.decode())
+    found = next((it for it in _DECLARATION.finditer(data) if it.lastindex), None)
+    if found is None or found["late"]:
+        return decode(path, data)
+    declared = (found[1] or found[2]).decode("ascii", "replace")
+    codec = codec_named(path, declared)
+    try:
+        # A declaration that could be read byte by byte is not written in UTF-16.
+        return _whole(path, data.decode("utf-8" if codec.startswith("utf") else codec))
+    except UnicodeDecodeError as error:
+        raise FileError(path, Message("encodings.not_as_declared", encoding=declared)) from error
+
+
+def codec_named(path: Path, declared: str) -> str:
+    """As browsers understand the name, for whom Latin-1 is Windows-1252, or else as Python does."""
+    known = webencodings.lookup(declared)
+    try:
+        name = (known.codec_info if known else codecs.lookup(declared)).name
+        b" ".decode(name, "ignore")
+    except LookupError as error:
+        raise FileError(path, Message("encodings.unknown", encoding=declared[:40])) from error
+    return str(name)
+
+
+def _whole(path: Path, text: str) -> str:
     if _UNWRITTEN in text:
         raise FileError(path, Message("reading.plain.zeros"))
     return text.removeprefix("\ufeff")

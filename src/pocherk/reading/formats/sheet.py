@@ -81,10 +81,15 @@ def _split(lines: list[str], separator: str) -> Iterable[list[str]]:
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     if separator != "\t" or len({line.count("\t") for line in lines if line.strip()}) > 1:
         return rows
-    try:
-        return list(rows)
-    except csv.Error:  # Scripts write tab-separated lines with no quoting at all.
-        return [line.rstrip("\r\n").split("\t") for line in lines]
+    # Every line has all its cells, so scripts wrote them, and a quotation mark that would swallow
+    # the next line's cells is part of its text.
+    with suppress(csv.Error):
+        quoted = list(rows)
+        if not any(
+            "\t" in cell and ("\n" in cell or "\r" in cell) for row in quoted for cell in row
+        ):
+            return quoted
+    return [line.rstrip("\r\n").split("\t") for line in lines]
 
 
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:
