@@ -59,7 +59,7 @@ _PREFIX = re.compile(r"\n[ \t]*((?:>|&gt;)(?:[ \t]?(?:>|&gt;))*+)(?=[\s\w\"'Â«â€
 
 _NUMBER_FIRST = re.compile(r"\n[ \t]*(\d{1,6})([.:)|]?)(?=\s|\Z)")
 _NUMBER_LAST = re.compile(r"(?:  |\t)(\d{1,6})()(?=[ \t\r]*(?:\n|\Z))")
-_ENDS_IN_DIGIT = re.compile(r"\n(?:[ \t]*\d|(?<=\d\n)|(?<=\d\r\n))")
+_DIGIT_AT_EDGE = re.compile(r"\n(?:[ \t]*\d|(?<=\d\n)|(?<=\d\r\n))")
 _PROBE, _BETWEEN_PROBES = 600, 12_000
 _WIDEST_STEP = 10
 _SHORTEST_RUN, _LONGEST_LIST = 4, 20
@@ -73,9 +73,10 @@ def find_leftovers(text: str) -> Iterator[Span]:
         # Every line, the first too, then follows a line end, which is quick to find.
         for prefix in _PREFIX.finditer("\n" + text):
             yield Span("prefix", "", prefix.start(1) - 1, prefix.end(1) - 1)
+    if has_bracket:
         yield from _tags(text, _TAGS)
-        yield from _tags(text, _ESCAPED_TAGS)
     if has_ampersand:
+        yield from _tags(text, _ESCAPED_TAGS) if "&lt;" in text else ()
         yield from _entities(text)
     if "/" in text and "[/" in text:
         yield from _tags(text, _FORUM_TAGS)
@@ -88,10 +89,17 @@ def find_leftovers(text: str) -> Iterator[Span]:
             yield from (
                 Span("markup", hyphen, at, at + 1) for at in places if _IN_WORD.match(text, at)
             )
-    probes = range(0, len(text), _BETWEEN_PROBES)
-    if any(_ENDS_IN_DIGIT.search(text, start, start + _PROBE) for start in probes):
-        for pattern in (_NUMBER_FIRST, _NUMBER_LAST):
-            yield from _line_numbers("\n" + text, pattern)
+    for pattern in (_NUMBER_FIRST, _NUMBER_LAST) if _may_be_numbered(text) else ():
+        yield from _line_numbers("\n" + text, pattern)
+
+
+def _may_be_numbered(text: str) -> bool:
+    """Whether several lines close together start or end with a digit, at any of a few places."""
+    return any(
+        len(_DIGIT_AT_EDGE.findall(text, start, start + _BETWEEN_PROBES)) >= _SHORTEST_RUN - 1
+        for start in range(0, len(text), _BETWEEN_PROBES)
+        if _DIGIT_AT_EDGE.search(text, start, start + _PROBE)
+    )
 
 
 def _entities(text: str) -> Iterator[Span]:
