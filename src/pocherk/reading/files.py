@@ -16,7 +16,7 @@ MAX_FILE_BYTES = 1_000 * MEGABYTE
 MAX_UNPACKED_BYTES = 200 * MEGABYTE
 """The parts of one archive that are read, together. Images are never unpacked."""
 MAX_NESTING = 2_000
-"""Elements within elements in XML and HTML."""
+"""Elements within elements in XML. HTML is nested no deeper than in a browser."""
 MAX_PDF_PAGES = 20_000
 
 # Office wraps a password-protected file in the container of its older formats.
