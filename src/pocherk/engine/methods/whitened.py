@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pocherk.core.arrays import Flags, Floats, Ints, bounds_of
+from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of
 from pocherk.core.corpus import RunningText
 from pocherk.core.stream import Stream
 from pocherk.engine.reference import Reference
@@ -71,8 +71,15 @@ class Whitened:
         return {"method": "whitened", "features": len(self.style)}
 
     def counter(self, running: RunningText) -> StyleCounter:
-        is_known = running.form_of is self.known.corpus.running.form_of
-        return self._counter if is_known else StyleCounter(self.style, running)
+        """The last one is kept: texts that were loaded together share one vocabulary."""
+        if running.form_of is self.known.corpus.running.form_of:
+            return self._counter
+        for form_of, counter in self._last_counter:
+            if running.form_of is form_of:
+                return counter
+        counter = StyleCounter(self.style, running)
+        self._last_counter[:] = [(running.form_of, counter)]
+        return counter
 
     def fit(self, bundles: Flags) -> WhitenedScorer:
         chunks, owners = self.known.chunks
@@ -101,6 +108,10 @@ class Whitened:
     @cached_property
     def _counter(self) -> StyleCounter:
         return StyleCounter(self.style, self.known.corpus.running)
+
+    @cached_property
+    def _last_counter(self) -> list[tuple[Ids, StyleCounter]]:
+        return []
 
     @cached_property
     def _vectors(self) -> Vectors:
