@@ -1,5 +1,7 @@
 """The page in headless Chromium."""
 
+import csv
+import io
 import shutil
 
 import pytest
@@ -117,3 +119,63 @@ def test_markup_formulas_and_long_names_stay_text_on_a_phone(visit, texts, tmp_p
     assert row.is_visible()
     page.click("[data-action=open]")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def records(page, selector, separator):
+    text = download(page, f"{selector} a[download]")[1].decode("utf-8-sig")
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+
+
+@pytest.mark.parametrize(("language", "separator"), [("en", ","), ("ru", ";")])
+def test_a_saved_table_is_in_the_order_shown(visit, pages, language, separator):
+    page = visit(pages[language])
+    for table in ("verdicts", "neighbours"):
+        before = records(page, f"#table-{table}", separator)
+        for column in (1, 0, 0):
+            page.locator(f"#table-{table} th button").nth(column).click()
+            after = records(page, f"#table-{table}", separator)
+            assert [row[0] for row in after[1:]] == first_column(page, table)
+        assert after != before and after[0] == before[0] and sorted(after) == sorted(before)
+
+    page.click("[data-action=open]")
+    before = records(page, "#evidence", separator)
+    page.locator("#text-2 .clues th button").first.click()
+    after = records(page, "#evidence", separator)
+    assert [row[4] for row in after[1:]] == page.locator(".clues code").all_text_contents()
+    assert after != before and sorted(after) == sorted(before)
+
+
+def test_back_returns_to_the_place_and_an_address_opens_its_text(visit, pages):
+    page = visit(pages["en"])
+    link = page.locator("#table-verdicts a:text('Letter')")
+    link.scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    link.click()
+    assert page.evaluate("scrollY") > place + 300
+    page.go_back()
+    assert page.evaluate("scrollY") == place
+    page.evaluate("location.hash = '#text-4'")
+    page.wait_for_selector("#text-4[open]")
+    assert abs(page.locator("#text-4").bounding_box()["y"]) < 2
+
+
+SMALLEST_TYPE = """texts => Math.min(...texts.map(it =>
+    parseFloat(getComputedStyle(it).fontSize) * Math.hypot(it.getScreenCTM().a, it.getScreenCTM().b)
+))"""
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_a_phone_reaches_every_column_and_can_read_every_figure(visit, pages, language):
+    page = visit(pages[language], width=390)
+    assert page.locator(".grid th:not(:visible)").count() == 0
+    assert page.is_visible("#table-verdicts .sideways")
+    assert not page.is_visible("#table-authors .sideways")
+    first, last = (page.locator("#table-verdicts th").nth(at) for at in (0, -1))
+    last.locator("button").focus()
+    for box in (first.bounding_box(), last.bounding_box()):
+        assert 0 <= box["x"] < 390 - box["width"]
+    assert page.locator(".drawing svg text").evaluate_all(SMALLEST_TYPE) > 8.9
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    page.click("#figure-map [data-action=fit]")
+    assert page.locator("#figure-map svg").bounding_box()["width"] < 390
+    page.wait_for_selector("#figure-map .sideways", state="hidden")

@@ -155,3 +155,13 @@ def test_federalist(shared):
     assert "12 texts are attributed to Madison." in section(page, "verdicts")
     assert report.markers["Hamilton"].preferred[0].word == "upon"
     assert len(html.tostring(page, encoding="utf-8")) < 2_500_000
+
+
+@pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_the_methods_speak_of_russian_spelling_only_for_russian_texts(pages, tmp_path, language):
+    texts = {name: "It was " * at + "the best of times, c'est ça." for at, name in enumerate("abc")}
+    pocherk.report(texts, language=language).save(tmp_path / "english.html")
+    russian_rule = re.compile(r"such as ё|буква ё")
+    assert russian_rule.search(pages[language].read_text("utf-8"))
+    assert not russian_rule.search((tmp_path / "english.html").read_text("utf-8"))

@@ -25,6 +25,7 @@ from pocherk.core.result import Result, Table
 from pocherk.core.stream import join_streams
 from pocherk.features.selection import DefaultCount, Selection
 from pocherk.features.units import words_of
+from pocherk.reading.old_spelling import RUSSIAN_WORDS
 
 Cause = Literal[
     "no-questioned",
@@ -42,6 +43,7 @@ Cause = Literal[
 
 FEWEST_TEXTS, MOST_TEXTS = 3, 1000
 _WORDS = DefaultCount(1000)
+_SHARE_OF_RUSSIAN_WORDS = 0.25
 
 # The others are about authors, or are said by the verdict itself.
 _OF_QUESTIONED = ("duplicate", "overlap", "repetition", "old-spelling", "note")
@@ -114,6 +116,12 @@ class Likeness:
 
 def listing(corpus: Corpus) -> tuple[Listed, ...]:
     return tuple(map(Listed, corpus.entries, words_of(corpus).lengths.tolist()))
+
+
+def has_russian(corpus: Corpus) -> bool:
+    """By words that the neighbouring languages lack. A quotation or two has too few of them."""
+    found = words_of(corpus).vocabulary.ids_of(list(RUSSIAN_WORDS)) >= 0
+    return bool(found.mean() >= _SHARE_OF_RUSSIAN_WORDS)
 
 
 def author_totals(texts: tuple[Listed, ...]) -> list[AuthorTotal]:
@@ -224,6 +232,8 @@ class Report(Result):
     settings: Mapping[str, Any]
     language: str = "en"
     title: str | None = None
+    has_russian: bool = False
+    """Whether the rules for Russian spelling had anything to work on."""
 
     view: ClassVar = "report:view"
     formats: ClassVar = dict.fromkeys((".html", ".htm"), "html.page:render")

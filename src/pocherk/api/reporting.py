@@ -10,6 +10,7 @@ from pocherk.analyses.evaluation import Evaluation
 from pocherk.analyses.report import (
     Missing,
     Report,
+    has_russian,
     known_problems,
     likeness,
     listing,
@@ -102,6 +103,7 @@ def _description(
         likeness=likeness(known, drawn),
         markers=_no_candidates(known) or author_markers(known),
         settings=recorded(known.settings, seed=seed),
+        has_russian=any(has_russian(it) for it in (known, asked) if it),
     )
 
 

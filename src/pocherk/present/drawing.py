@@ -27,7 +27,8 @@ from pocherk.core.errors import (
 )
 from pocherk.core.message import Message
 from pocherk.core.result import Result
-from pocherk.present.plots.frame import OWN_FIGURE
+from pocherk.present.plots.fonts import supply_letters
+from pocherk.present.plots.frame import OWN_FIGURE, own_figure
 from pocherk.present.plots.style import style
 from pocherk.present.wording import Wording, wording_in
 
@@ -108,7 +109,11 @@ def _plot_of(result: Result, options: dict[str, Any]) -> Callable[[Axes], Axes]:
         for text in ax.findobj(Text):
             if not text.get_text():
                 text.set(parse_math=False, usetex=False)
-        function(result, ax, say, **options)
+        with warnings.catch_warnings():
+            # Which letters are missing is known only once the further fonts are found.
+            warnings.filterwarnings("ignore", f"{_MISSING_GLYPH.pattern}|Matplotlib currently")
+            function(result, ax, say, **options)
+        supply_letters(own_figure(ax) or ax)
         for axis in ax.findobj(Axis):
             if type(axis.get_major_formatter()) is ScalarFormatter:
                 axis.set_major_formatter(_LocalDecimals(say))

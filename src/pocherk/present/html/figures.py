@@ -12,6 +12,8 @@ from pocherk.present.drawing import write_figure
 
 _SVG, _HREF = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _LONG_DECIMALS = re.compile(r"\d+\.\d{3,}")
+_TYPE_SIZE = re.compile(r"font(?:-size)?:[^;]*?([\d.]+)px")
+_LEGIBLE_PIXELS = 9
 _SPACES = re.compile(r"\s+")
 
 
@@ -21,6 +23,8 @@ class Drawing(NamedTuple):
     width: float
     height: float
     """In points."""
+    legible_width: float
+    """In pixels: where the smallest type can be read."""
 
 
 def drawing(name: str, result: Result, language: str, **options: Any) -> Drawing:
@@ -36,7 +40,10 @@ def drawing(name: str, result: Result, language: str, **options: Any) -> Drawing
     _round_places(root)
     etree.cleanup_namespaces(root)
     width, height = map(float, root.get("viewBox", "").split()[2:])
-    return Drawing(name, Markup(etree.tostring(root, encoding="unicode")), width, height)
+    styles = " ".join(text.get("style", "") for text in root.iter(f"{_SVG}text"))
+    smallest = min(map(float, _TYPE_SIZE.findall(styles)), default=_LEGIBLE_PIXELS)
+    svg = Markup(etree.tostring(root, encoding="unicode"))
+    return Drawing(name, svg, width, height, width * _LEGIBLE_PIXELS / smallest)
 
 
 def _round_places(root: etree._Element) -> None:

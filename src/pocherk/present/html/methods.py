@@ -48,7 +48,8 @@ def _reading(report: Report) -> Iterator[Step]:
         words = sum(it.words for it in report.questioned)
         yield "questioned", {"texts": len(report.questioned), "words": words}
     settings = dict(report.settings)
-    way = "like_stylo" if settings["like_stylo"] else "folded" if settings["fold"] else "as_printed"
+    folded = "folded_russian" if report.has_russian else "folded"
+    way = "like_stylo" if settings["like_stylo"] else folded if settings["fold"] else "as_printed"
     yield way, settings
     if settings["tokenizer"]:
         yield "tokenizer", settings

@@ -27,7 +27,7 @@ class Column(NamedTuple):
     style: str = ""
     """A style of ``Wording`` for a number; none for text."""
     look: str = ""
-    """Its classes in the style sheet. A phone has no room for a 'minor' column."""
+    """Its classes in the style sheet. A phone shows a 'minor' column in lighter ink."""
 
 
 @dataclass(frozen=True)

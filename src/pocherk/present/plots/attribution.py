@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 
 from pocherk.analyses.attribution import Attribution, Verdict
 from pocherk.core.message import Message, Note
@@ -94,8 +95,14 @@ def _many_texts(result: Attribution, palette: Palette, ax: Axes, say: Wording) -
         is_named = verdict.verdict == "attributed"
         colour = GREY if verdict.verdict == "undecided" else INK
         write_beside(panel, row, words, color=colour, weight="bold" if is_named else "normal")
-    label_rows(panel, names)
-    panel.grid(axis="y", color="#EEEEEE", lw=0.6)
+        # Not as ticks, which are slow by the hundred.
+        write_beside(panel, row, names[row], 0.05, on_left=True, ha="right")
+    across = panel.get_yaxis_transform()
+    rules = [[(0, row), (1, row)] for row in range(len(names))]
+    lines = LineCollection(rules, colors="#EEEEEE", linewidths=0.6, transform=across, zorder=1)
+    panel.add_collection(lines, autolim=False)
+    panel.set(yticks=[], ylim=(len(names) - 0.4, -0.6))
+    panel.spines["left"].set_visible(False)
     _label_scores(panel, result.settings, say)
     key.legend(panel, say, loc="lower left", bbox_to_anchor=(0, 1.0), ncols=columns)
 

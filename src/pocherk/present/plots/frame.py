@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Bbox, offset_copy
 
 from pocherk.core.errors import ParameterError, listed
 from pocherk.present.plots.style import INK, SMALL_SIZE, text_width, wrapped
@@ -152,17 +152,14 @@ def label_rows(ax: Axes, labels: Sequence[str]) -> None:
     ax.spines["left"].set_visible(False)
 
 
-def write_beside(ax: Axes, row: float, text: str, inches: float = 0.1, **look: object) -> None:
-    """To the right of a row."""
-    ax.annotate(
-        text,
-        (1, row),
-        (inches * POINTS, 0),
-        xycoords=ax.get_yaxis_transform(),
-        textcoords="offset points",
-        annotation_clip=False,
-        **{"va": "center_baseline", "size": SMALL_SIZE, **look},  # type: ignore[arg-type]
-    )
+def write_beside(
+    ax: Axes, row: float, text: str, inches: float = 0.1, on_left: bool = False, **look: object
+) -> None:
+    """To the right of a row, or to its left."""
+    figure = ax.get_figure(root=True)
+    beside = offset_copy(ax.get_yaxis_transform(), figure, -inches if on_left else inches)
+    look = {"va": "center_baseline", "size": SMALL_SIZE, **look}
+    ax.text(0 if on_left else 1, row, text, look, transform=beside)
 
 
 def chosen_text(names: Sequence[str], text: str | None) -> int:

@@ -164,13 +164,10 @@ def _mark_sides(ax: Axes, sides: list[list[str | None]], palette: Palette) -> No
     figure = ax.get_figure(root=True)
     width, height = size_of(ax)
     for labels, room, is_left in zip(sides, (height, width), (True, False), strict=True):
-        along = np.column_stack([np.zeros(len(labels)), np.arange(len(labels), dtype=float)])
         edge = ax.get_yaxis_transform() if is_left else ax.get_xaxis_transform()
         beside = offset_copy(edge, figure, -4.5 * is_left, -4.5 * (not is_left), units="points")
         size = float(np.clip(0.55 * room / len(labels), 1.5, 4.5))
-        places = along if is_left else along[:, ::-1]
-        options = {"clip_on": False, "in_layout": False, "scalex": False, "scaley": False}
-        palette.scatter(ax, places, labels, size, transform=beside, **options)
+        palette.mark_rows(ax, labels, room / len(labels), size, beside, are_columns=not is_left)
 
 
 def _write_numbers(ax: Axes, values: Floats, say: Wording) -> None:

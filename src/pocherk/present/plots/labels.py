@@ -27,11 +27,13 @@ def label_points(
     size: float = SMALL_SIZE,
     avoid: Floats | None = None,
     style: str | Sequence[str] = "normal",
+    foremost: int = 0,
 ) -> list[int]:
     """Put each name in the nearest free place, with a thin line to its point if that is far.
 
     Call it last, since it fixes the layout. ``avoid`` holds further points to keep
-    clear of. Earlier names get the better places. Gives the rows that there was no room for.
+    clear of. Earlier names get the better places, and the first ``foremost`` cover points rather
+    than go unsaid. Gives the rows that there was no room for.
     """
     settle(ax)
     dots = np.reshape(xy, (-1, 2))
@@ -49,22 +51,27 @@ def label_points(
             style=style if isinstance(style, str) else style[row],
             color=colours[row] if colours else INK,
             bbox=_BACKING,
-            zorder=2.5,
+            zorder=4 if row < foremost else 2.5,
             in_layout=False,
         )
         for row, name in enumerate(names)
     ]
-    leaders = LineCollection([], linewidths=0.35)
+    leaders = LineCollection([], linewidths=0.35, zorder=3.05 if foremost else 2)
     ax.add_collection(leaders, autolim=False)
-    left_out = _arrange(ax, dots, halves, labels, leaders)
+    left_out = _arrange(ax, dots, halves, labels, leaders, foremost)
     for row in left_out:
         labels[row].set_visible(False)
-    when_reshaped(ax, lambda: _arrange(ax, dots, halves, labels, leaders))
+    when_reshaped(ax, lambda: _arrange(ax, dots, halves, labels, leaders, foremost))
     return left_out
 
 
 def _arrange(
-    ax: Axes, dots: Floats, halves: Floats, labels: list[Annotation], leaders: LineCollection
+    ax: Axes,
+    dots: Floats,
+    halves: Floats,
+    labels: list[Annotation],
+    leaders: LineCollection,
+    foremost: int,
 ) -> list[int]:
     """Gives the labels that stay where they were, for want of a free place."""
     scale, room = POINTS / ax.figure.dpi, size_of(ax)
@@ -73,6 +80,9 @@ def _arrange(
     lines, inks, unplaced = np.empty((0, 2, 2)), [], []
     for row, label in enumerate(labels):
         place = _free_place(points[row], halves[row], taken, len(points), lines, room)
+        if place is None and row < foremost:
+            kept_clear = np.delete(taken, slice(foremost, len(points)), axis=0)
+            place = _free_place(points[row], halves[row], kept_clear, foremost, lines, room)
         if place is None or not label.get_visible():
             unplaced.append(row)
             continue

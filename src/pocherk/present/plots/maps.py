@@ -57,6 +57,12 @@ class Shown:
         return [self.palette.ink(label) for label in self.labels]
 
     @property
+    def questioned(self) -> set[int]:
+        """The texts without an author among texts with one: what a map is looked at for."""
+        unsigned = {row for row, it in enumerate(self.result.entries) if it.author is None}
+        return unsigned if len(unsigned) < len(self.names) else set()
+
+    @property
     def titles(self) -> list[str]:
         """The names without the 'Author_' that the legend gives, where they stay unmistakable."""
         pairs = zip(self.names, self.labels, strict=True)
@@ -174,7 +180,9 @@ def _draw_points(
     texts = [*(shown.titles if len(named) > _CROWD else shown.names), *words]
     inks = [*shown.inks, *["#555555"] * len(words)]
     styles = ["normal"] * count + ["italic"] * len(words)
-    chosen = [*_crowded_first(xy, named), *range(count, len(texts))]
+    questioned = shown.questioned.intersection(named)
+    chosen = sorted(_crowded_first(xy, named), key=lambda row: row not in questioned)
+    chosen += range(count, len(texts))
     shown.caption(ax, *sentences)
     left_out = label_points(
         ax,
@@ -184,6 +192,7 @@ def _draw_points(
         size,
         avoid=np.delete(everything, chosen, axis=0),
         style=[styles[row] for row in chosen],
+        foremost=len(questioned),
     )
     if left_out:
         note = shown.say("clustering.figure.no_room", names=len(left_out))
@@ -191,14 +200,15 @@ def _draw_points(
 
 
 def _to_name(shown: Shown, names: bool | None) -> list[int]:
-    """Among many texts, those that the legend says nothing of are still worth naming."""
+    """Among many texts, the questioned and those that the legend omits are still worth naming."""
     rows = list(range(len(shown.names)))
     if names is not None:
         return rows if names else []
     if len(rows) <= MOST_NAMED:
         return rows
-    unknown = [row for row in rows if shown.labels[row] is None]
-    return unknown if len(unknown) <= MOST_NAMED else []
+    questioned = shown.questioned
+    unknown = [row for row in rows if shown.labels[row] is None or row in questioned]
+    return next((it for it in (unknown, sorted(questioned)) if len(it) <= MOST_NAMED), [])
 
 
 def _crowded_first(xy: Floats, rows: list[int]) -> list[int]:

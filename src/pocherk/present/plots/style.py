@@ -6,31 +6,31 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import to_hex, to_rgb
-from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.rcsetup import cycler
 from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Transform
 
 from pocherk.core.arrays import Floats
 from pocherk.core.corpus import Entry, labels_of
+from pocherk.present.plots.fonts import OWN_FONT
 from pocherk.present.wording import Wording
 
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00", "#56B4E9", "#882255")
-"""Okabe and Ito's, with Tol's wine for their yellow, which is lost on white paper."""
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#4B22B0", "#E69F00", "#56B4E9", "#882255")
+"""Okabe and Ito's, with wine for their yellow, which is lost on white paper, and indigo for their
+black, which is the ink of what belongs to no one."""
 INK, GREY, FAINT = "#222222", "#777777", "#CCCCCC"
 TEXT_SIZE, SMALL_SIZE = 8.0, 7.0
 
-# DejaVu Sans comes with Matplotlib; the others, where installed, supply the scripts that it lacks.
-_OTHER_SCRIPTS = (
-    *("Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Zen Hei", "Noto Sans Devanagari"),
-    *("Noto Sans Thai", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI"),
-)
 LONGEST_LABEL = 48
 _MEASURED_AT = 100
 # Eleven shapes and eight colours cycle together, so that 88 groups all differ.
@@ -38,17 +38,17 @@ _MARKERS = "os^DvP<X>p*"
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 _LIGHTEST_INK = 0.45
 _STEPS_IN_KEY, _LONGEST_KEY_LABEL = 7, 28
+_CROWD, _MOST_LAYERS, _POINTS_IN_LAYER = 120, 48, 8
+_STRIP_WIDTH = 5
 _ROOM_FOR_NO_GROUP = "n" * 9
 
 
 @cache
 def style() -> dict[Any, Any]:
     """Matplotlib's settings, in force only while a figure is drawn."""
-    installed = {font.name for font in fontManager.ttflist}
-    others = [name for name in _OTHER_SCRIPTS if name in installed]
     return {
-        "font.family": ["DejaVu Sans", *others, "sans-serif"],
-        "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
+        "font.family": [OWN_FONT, "sans-serif"],
+        "font.sans-serif": [OWN_FONT, "Verdana", "Arial"],
         "font.size": TEXT_SIZE,
         "text.parse_math": False,
         "text.usetex": False,
@@ -129,7 +129,7 @@ def wrapped(text: str, width: float, size: float) -> str:
 def _advance(character: str) -> float:
     if unicodedata.east_asian_width(character) in "WF":
         return 1.0
-    font = FontProperties(family=["DejaVu Sans"], size=_MEASURED_AT)
+    font = FontProperties(family=[OWN_FONT], size=_MEASURED_AT)
     around, bars = (
         text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
         for text in (f"|{character}|", "||")
@@ -167,7 +167,7 @@ class Palette:
         value = {group: float(group.replace(",", ".")) for group in groups}
         groups = sorted(groups, key=value.__getitem__)
         values = np.array([value[group] for group in groups])
-        shades = colormaps["viridis"](np.interp(values, values[[0, -1]], (0, 0.85)))
+        shades = colormaps["viridis"](np.interp(values, values[[0, -1]], (0.12, 0.85)))
         steps = np.linspace(values[0], values[-1], _STEPS_IN_KEY)
         shown = dict.fromkeys(groups[np.abs(values - step).argmin()] for step in steps)
         looks = {group: (to_hex(shade), "o") for group, shade in zip(groups, shades, strict=True)}
@@ -202,13 +202,54 @@ class Palette:
     def scatter(
         self, ax: Axes, xy: Floats, labels: Sequence[str | None], size: float = 4.5, **more: Any
     ) -> None:
-        """A point for each row of ``xy``."""
+        """A point for each row of ``xy``.
+
+        In a crowd the groups take turns, or the last one drawn would hide the others.
+        """
         rows: dict[str | None, list[int]] = {}
         for row, label in enumerate(labels):
             rows.setdefault(label, []).append(row)
         more = {"zorder": 3, **more}
-        for label, chosen in rows.items():
-            ax.plot(*xy[chosen].T, **self.point(label, size) | more)
+        few = rows.pop(None, []) if len(rows.get(None, ())) <= _CROWD else []
+        groups = list(rows)
+        each = len(labels) // _POINTS_IN_LAYER // max(len(groups), 1)
+        layers = min(max(each, 1), _MOST_LAYERS) if len(labels) > _CROWD and groups[1:] else 1
+        for layer in range(layers):
+            for at in range(len(groups)):
+                label = groups[(at + layer) % len(groups)]
+                ax.plot(*xy[rows[label][layer::layers]].T, **self.point(label, size) | more)
+        if few:
+            ax.plot(*xy[few].T, **self.point(None, size) | more)
+
+    def mark_rows(
+        self,
+        ax: Axes,
+        labels: Sequence[str | None],
+        pitch: float,
+        size: float,
+        transform: Transform,
+        are_columns: bool = False,
+    ) -> None:
+        """Mark rows 0, 1, 2..., ``pitch`` points apart, at x = 0 of the transform.
+
+        Where markers would cover each other, each row gets its own share of a strip instead.
+        """
+        turn = slice(None, None, -1 if are_columns else 1)
+        outside: dict[str, Any] = {"transform": transform, "clip_on": False, "in_layout": False}
+        if pitch >= size:
+            places = np.array([(0.0, row)[turn] for row in range(len(labels))])
+            self.scatter(ax, places, labels, size, scalex=False, scaley=False, **outside)
+            return
+        runs = [(it, list(run)) for it, run in groupby(range(len(labels)), labels.__getitem__)]
+        strip = LineCollection(
+            [[(0, run[0] - 0.5)[turn], (0, run[-1] + 0.5)[turn]] for _, run in runs],
+            colors=[self.colour(label) for label, _ in runs],
+            linewidths=_STRIP_WIDTH,
+            capstyle="butt",
+            snap=False,
+            **outside,
+        )
+        ax.add_collection(strip, autolim=False)
 
     def names(self, say: Wording) -> list[str]:
         """Of the legend's lines."""

@@ -131,7 +131,9 @@ def _name_leaves(ax: Axes, places: Floats, shown: Shown, size: float) -> None:
         offset_copy(ax.transData, figure, x=x, units="points") for x in (4.5, _BEFORE_NAME)
     )
     if shown.palette.looks:
-        shown.palette.scatter(ax, places, shown.labels, max(0.6 * size, 1.5), transform=at_marker)
+        labels = [shown.labels[leaf] for leaf in np.argsort(places[:, 1])]
+        pitch = size_of(ax)[1] / len(labels)
+        shown.palette.mark_rows(ax, labels, pitch, max(0.6 * size, 1.5), at_marker)
     if len(places) <= _MOST_NAMED:
         options: dict[str, Any] = {"va": "center_baseline", "in_layout": False, "size": size}
         for (x, y), name, ink in zip(places, shown.names, shown.inks, strict=True):

@@ -83,7 +83,7 @@ def _name_questioned(result: Contrast, ax: Axes, xy: np.ndarray) -> None:
     for centre, own in zip(centres, rows.values(), strict=True):
         spokes = np.stack([xy[own], np.broadcast_to(centre, (len(own), 2))], axis=1)
         ax.plot(*spokes.reshape(-1, 2).T, color=INK, linewidth=0.3, alpha=0.6, zorder=2)
-    label_points(ax, centres, list(rows), avoid=xy)
+    label_points(ax, centres, list(rows), avoid=xy, foremost=len(rows))
 
 
 def _words(result: Contrast, ax: Axes, say: Wording) -> None:
