@@ -36,7 +36,6 @@ from pocherk.features.frequencies import frequencies
 from pocherk.features.frequencies import z_scores as standardised
 from pocherk.features.selection import DefaultCount, Selection, WordOptions
 from pocherk.measures.profiles import (
-    FUNCTION_UD_POS,
     chi_square_terms,
     jensen_shannon,
     length_curve,
@@ -47,6 +46,7 @@ from pocherk.measures.zeta import ZetaScore, zeta_scores
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+from pocherk.reading.parts_of_speech import FUNCTION_UD_POS
 
 __all__ = [
     "DELTA_VARIANTS",

@@ -32,8 +32,8 @@ CALLS = {
     "kilgarriff_chi2, 20 words": lambda m: m.kilgarriff_chi2(A, B, 20),
     "mendenhall_curve": lambda m: m.mendenhall_curve(A),
     "mendenhall_distance": lambda m: m.mendenhall_distance(A, B),
-    "function_words_profile": lambda m: m.function_words_profile(_agreed(A)),
-    "function_words_profile, another text": lambda m: m.function_words_profile(_agreed(B)),
+    "function_words_profile": lambda m: m.function_words_profile(A),
+    "function_words_profile, another text": lambda m: m.function_words_profile(B),
 }
 for variant in ("burrows", "quadratic", "eder", "cosine"):
     CALLS |= {
@@ -49,11 +49,6 @@ for variant in ("burrows", "quadratic", "eder", "cosine"):
 def _as_specified(scores):
     """In ruts, 7/12 - 2/12 and 5/12 differ in the last bit, and so do not tie."""
     return sorted(scores, key=lambda it: (-round(it.zeta, 9), -round(it.log_zeta, 9), it.word))
-
-
-def _agreed(words):
-    """Without the two words of the examples that ruts tags otherwise: see stylo-and-ruts.md."""
-    return [word for word in words if word not in ("её", "ниже")]
 
 
 def outcome(name, measures):

@@ -18,6 +18,7 @@ from pocherk.core.corpus import Corpus, Countable, Entry, FrequencyTable, Text
 from pocherk.core.errors import PocherkError, WrongTypeError, listed, warn
 from pocherk.core.stream import Stream, join_streams
 from pocherk.features.joining import join_corpora, own_copy
+from pocherk.features.unlike_spelling import require_one_spelling, unlike_division
 from pocherk.reading.authorship import identify
 from pocherk.reading.labels import Label
 
@@ -231,6 +232,9 @@ def require_alike(*sources: Countable) -> None:
             f"The texts were read in different ways: {' and '.join(sorted(ways))}. Load them all "
             "with the same options."
         )
+    require_one_spelling(sources)
+    for note in unlike_division(sources) if len(sources) > 1 else ():
+        warn(note)
 
 
 def entries_named(

@@ -32,7 +32,7 @@ from pocherk.api.arguments import (
     is_path,
     paths_in,
 )
-from pocherk.api.loading import load
+from pocherk.api.loading import asks_other_spelling, load
 from pocherk.core.corpus import Corpus, Text
 from pocherk.core.errors import (
     ParameterError,
@@ -56,6 +56,7 @@ from pocherk.engine.methods.whitened import Whitened
 from pocherk.engine.reference import Reference, word_settings
 from pocherk.engine.trials import Model
 from pocherk.features.units import without_lines
+from pocherk.features.unlike_spelling import in_spelling_of, unlike_division
 from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.reading.discovery import discover
 from pocherk.reading.files import read_bytes
@@ -374,14 +375,15 @@ def _opened(known: Known, reading: Mapping[str, Any]) -> Attributor | Corpus:
     read: Reader = partial(load, **reading, keep_text=False)
     if isinstance(known, str | PathLike) and archive_kind(as_path(known, "known")) == "model":
         model = Attributor.load(known)
-        unfolded = word_settings(model.known).fold and not reading.get("fold", True)
-        return model.fit(read(known)) if unfolded or reading.get("metadata") is not None else model
+        fold, latin = reading.get("fold", True), reading.get("latin", False)
+        respelled = asks_other_spelling(word_settings(model.known), fold, latin)
+        return model.fit(read(known)) if respelled or reading.get("metadata") is not None else model
     return known if isinstance(known, Attributor) else as_corpus(known, "known", read=read)
 
 
 def _read_like(known: Corpus, texts: WholeTexts, argument: str, **reading: Any) -> Corpus:
     own, is_questioned = word_settings(known), argument in ("questioned", "book")
-    reading |= {"fold": own.fold, "like_stylo": own.like_stylo}
+    reading |= {key: getattr(own, key) for key in ("fold", "latin", "spelling", "like_stylo")}
     if is_questioned:  # What recurs only among these must not make one's verdict hang on another.
         reading["keep_recurring"] = True
     corpus = as_corpus(texts, argument, read=partial(load, **reading))
@@ -390,6 +392,9 @@ def _read_like(known: Corpus, texts: WholeTexts, argument: str, **reading: Any) 
             f"The known texts were read as {own.reading}; and {argument} as {way}. Load them "
             "with the same options."
         )
+    corpus = in_spelling_of(corpus, own)
+    for mismatch in unlike_division([known, corpus]):
+        warn(mismatch)
     cut = without_lines(
         corpus, known.recurring | (frozenset() if is_questioned else corpus.recurring)
     )

@@ -33,8 +33,8 @@ class FrequencyVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
     Args:
         n_mfw: How many units. If None, 100, or all of the given ``words``; 'all' for every one.
         culling, words, stopwords, pronouns, skip: As for ``frequency_table``.
-        lemmas, ngrams, chars, fold: As for ``load``. Loaded texts keep their spelling, and their
-            own unit unless another is asked for.
+        lemmas, tags, ngrams, chars, fold, latin: As for ``load``. Loaded texts keep their spelling,
+            and their own unit unless another is asked for.
 
     >>> vectorizer = FrequencyVectorizer(2).fit(["I saw a cat.", "A dog saw a cat, I think."])
     >>> vectorizer.get_feature_names_out().tolist(), vectorizer.transform(["A cat!"]).tolist()
@@ -51,13 +51,16 @@ class FrequencyVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
         pronouns: str | None = None,
         skip: int = 0,
         lemmas: bool = False,
+        tags: bool = False,
         ngrams: int = 1,
         chars: int | None = None,
         fold: bool = True,
+        latin: bool = False,
     ) -> None:
         self.n_mfw, self.culling, self.words = n_mfw, culling, words
         self.stopwords, self.pronouns, self.skip = stopwords, pronouns, skip
-        self.lemmas, self.ngrams, self.chars, self.fold = lemmas, ngrams, chars, fold
+        self.lemmas, self.tags, self.ngrams, self.chars = lemmas, tags, ngrams, chars
+        self.fold, self.latin = fold, latin
 
     def fit(self, X: Any, y: object = None) -> Self:
         self.fit_transform(X)
@@ -88,7 +91,9 @@ class FrequencyVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
 
     @property
     def _asked(self) -> Settings:
-        return Settings(self.lemmas, self.ngrams, self.chars, self.fold)
+        return Settings(
+            self.lemmas, self.ngrams, self.chars, self.fold, tags=self.tags, latin=self.latin
+        )
 
 
 class DeltaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -172,7 +177,7 @@ def _read(texts: Any, wanted: Settings) -> Corpus:
     named = texts if isinstance(texts, Mapping) else dict(enumerate(texts))
     if not isinstance(named, Corpus) and any(isinstance(it, str) for it in named.values()):
         named = {f"X[{key!r}]": text for key, text in named.items()}
-    way = Settings(wanted.lemmas, wanted.ngrams, wanted.chars, wanted.fold, wanted.like_stylo)
+    way = replace(wanted, tokenizer=None, sample_size=None, random_samples=None, sample_seed=None)
     corpus = as_corpus(named, "X", read=partial(read_strings, settings=way))
     if wanted.unit != "words" and wanted.unit != (corpus.settings and corpus.settings.unit):
         if corpus.settings is None or corpus.running_text is None:

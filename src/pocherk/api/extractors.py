@@ -13,7 +13,7 @@ from pocherk.core.vocabulary import Interner, Kind, Vocabulary
 from pocherk.features.selection import Selection
 from pocherk.features.units import JOINER, foreign_rows, lemmatize
 from pocherk.reading.folding import strip_marks
-from pocherk.reading.scanner import scan
+from pocherk.reading.scanner import Cutting, scan
 from pocherk.reading.tokenizing import Tokenizer, require_tokenizer, run_tokenizer
 
 
@@ -150,7 +150,7 @@ def _tokens(text: str, tokenizer: Tokenizer | None) -> Stream:
     if tokenizer is not None:
         return Stream.of([run_tokenizer(tokenizer, _checked(text))])
     codes = to_codes(_checked(text))
-    starts, stops, _ = scan(codes, fold=False)
+    starts, stops, _ = scan(codes, Cutting())
     interner = Interner(min(len(starts) // 3, 1 << 17))
     ids = interner.add(codes, starts, stops)
     return Stream.end_to_end(ids, [len(ids)], Vocabulary(*interner.packed))

@@ -34,9 +34,10 @@ from pocherk.core.errors import (
 )
 from pocherk.core.memory import paused_collection
 from pocherk.core.message import Message, sentences
-from pocherk.core.settings import Settings, recorded
+from pocherk.core.settings import SPELLING, Settings, recorded
 from pocherk.features.joining import join_corpora
 from pocherk.features.units import derive_units, recounted
+from pocherk.features.unlike_spelling import unlike_division
 from pocherk.features.windows import cut_into_samples
 from pocherk.reading.authorship import identify
 from pocherk.reading.discovery import discover
@@ -62,9 +63,12 @@ def load(
     *,
     metadata: Metadata = None,
     lemmas: bool = False,
+    tags: bool = False,
     ngrams: int = 1,
     chars: int | None = None,
     fold: bool = True,
+    latin: bool = False,
+    spelling: int = SPELLING,
     like_stylo: str | None = None,
     tokenizer: Tokenizer | None = None,
     text_column: str | None = None,
@@ -80,10 +84,13 @@ def load(
             or a DataFrame with one text in a row.
         metadata: A CSV or xlsx file, or a DataFrame, that gives each file's author and work.
         lemmas: Count lemmas: a CoNLL-U file's own, or for Russian those of pymorphy3.
-        ngrams: Count runs of this many words or lemmas.
+        tags: Count parts of speech, from the same sources.
+        ngrams: Count runs of this many words, lemmas or tags.
         chars: Count runs of this many characters.
         fold: Remove what belongs to the edition: ё, stress marks, pre-1918 spelling and the like.
-        like_stylo: 'Other' or 'English.all': cut and rank words as stylo does.
+        latin: Read v as u and j as i, in which editions of Latin differ.
+        spelling: The version of the rules for folding. An index keeps its own.
+        like_stylo: 'Other', 'English.all' or 'Latin.corr': cut and rank words as stylo does.
         tokenizer: A function from a text to its tokens, or a pattern that matches separators.
         text_column: The column of a table that holds the texts.
         skip_bad: Leave out unreadable files with a warning, instead of stopping.
@@ -95,8 +102,9 @@ def load(
     ['кто-то', 'ушел', 'в', 'году']
     """
     require_tokenizer(tokenizer)
+    named = tokenizer and tokenizer_name(tokenizer)
     settings = Settings(
-        lemmas, ngrams, chars, fold, like_stylo, tokenizer and tokenizer_name(tokenizer)
+        lemmas, ngrams, chars, fold, like_stylo, named, tags=tags, latin=latin, spelling=spelling
     )
     table = as_metadata(metadata)
     paths = paths_in(source)
@@ -188,9 +196,8 @@ def _read(
         *found.notes,
         *of_lines,
     )
-    return Corpus(
-        entries, units, instructions.settings, running, sentences(notes), recurring=recurring
-    )
+    corpus = Corpus(entries, units, instructions.settings, running, recurring=recurring)
+    return replace(corpus, notes=sentences([*notes, *unlike_division([corpus])]))
 
 
 def _sources(
@@ -232,9 +239,9 @@ def _reopened(path: Path, wanted: Settings) -> Corpus:
         corpus = read_model(path).calibration.model.known.corpus
     else:
         corpus = read_index(path)
-    stored = corpus.settings or replace(wanted, lemmas=False, ngrams=1, chars=None)
-    changed = wanted.like_stylo not in (None, stored.like_stylo) or (
-        stored.fold and not wanted.fold
+    stored = corpus.settings or wanted.in_unit_of(Settings())
+    changed = wanted.like_stylo not in (None, stored.like_stylo) or asks_other_spelling(
+        stored, wanted.fold, wanted.latin
     )
     if changed or wanted.tokenizer not in (None, stored.tokenizer):
         raise FileError(
@@ -248,6 +255,11 @@ def _reopened(path: Path, wanted: Settings) -> Corpus:
             )
         return recounted(corpus, wanted)
     return corpus
+
+
+def asks_other_spelling(stored: Settings, fold: bool, latin: bool) -> bool:
+    """Options that are left at their defaults ask for nothing."""
+    return (stored.fold and not fold) or (latin and not stored.latin)
 
 
 def _with_metadata(corpus: Corpus, metadata: Any) -> Corpus:

@@ -192,7 +192,9 @@ def _load(paths: list[Path], reading: UnitOptions) -> Any:
     from pocherk.api.loading import read_stored
     from pocherk.reading.number_tables import is_number_table
 
-    chooses_units = reading.text_column or reading.lemmas or reading.chars or reading.ngrams > 1
+    chooses_units = (
+        reading.text_column or reading.lemmas or reading.tags or reading.chars or reading.ngrams > 1
+    )
     if len(paths) == 1 and not chooses_units and is_number_table(paths[0]):
         return read_stored(paths[0], reading.metadata)
     return reading.load_counts(paths)

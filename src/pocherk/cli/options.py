@@ -40,6 +40,9 @@ class ReadOptions:
         bool,
         Option("--fold/--no-fold", help="Make one spelling of ё, stress marks, pre-1918 and such."),
     ] = True
+    latin: Annotated[
+        bool, Option("--latin", help="Read v as u and j as i, as editions of Latin differ.")
+    ] = False
     text_column: Annotated[
         str | None, Option(metavar="COLUMN", help="The column of a table that holds the texts.")
     ] = None
@@ -73,13 +76,18 @@ class UnitOptions(ReadOptions):
     lemmas: Annotated[
         bool, Option("--lemmas", help="Count lemmas: Russian, or those of a CoNLL-U file.")
     ] = False
+    tags: Annotated[
+        bool, Option("--tags", help="Count parts of speech: Russian, or those of a CoNLL-U file.")
+    ] = False
     ngrams: Annotated[int, Option(min=1, metavar="N", help="Count runs of N words.")] = 1
     chars: Annotated[int | None, Option(min=1, metavar="N", help="Count runs of N characters.")] = (
         None
     )
     like_stylo: Annotated[
         str | None,
-        Option(metavar="LANG", help="Cut, rank and link as stylo does: Other or English.all."),
+        Option(
+            metavar="LANG", help="Cut, rank and link as stylo does: Other, English.all, Latin.corr."
+        ),
     ] = None
 
     def load_counts(
@@ -95,10 +103,10 @@ class UnitOptions(ReadOptions):
         paths = source if isinstance(source, list) else [source]
         if len(paths) > 1 or self.text_column or not is_number_table(paths[0]):
             return self.load(source, keep_text=False, **changes)
-        if alone and (self.lemmas or self.ngrams > 1 or self.chars):
+        if alone and (self.lemmas or self.tags or self.ngrams > 1 or self.chars):
             raise ParameterError(
                 f"{paths[0]} is a frequency table, so its units are fixed. Leave out --lemmas, "
-                "--ngrams and --chars, or give the texts."
+                "--tags, --ngrams and --chars, or give the texts."
             )
         return read_table(paths[0], metadata=changes.get("metadata", self.metadata))
 

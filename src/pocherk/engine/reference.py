@@ -1,6 +1,6 @@
 """The known texts as whole works, each by one candidate."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -148,7 +148,7 @@ class Reference:
 
 def word_settings(corpus: Corpus) -> Settings:
     """Attribution takes its own features from the running text, whatever units were asked for."""
-    return replace(corpus.settings or Settings(), lemmas=False, ngrams=1, chars=None)
+    return (corpus.settings or Settings()).in_unit_of(Settings())
 
 
 def _capped(counts: Ints, total: int, least: int = 1) -> Ints:

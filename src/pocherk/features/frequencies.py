@@ -12,9 +12,11 @@ from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.corpus import Corpus, Countable, FrequencyTable
 from pocherk.core.errors import PocherkError, counted, listed, warn
 from pocherk.core.message import Message
+from pocherk.core.settings import Settings
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.counts import count_matrix, tally
 from pocherk.features.selection import DefaultCount, Selection, spelled_as
+from pocherk.features.unlike_spelling import table_orthographies
 
 _NOISE = 1e-13
 
@@ -52,16 +54,27 @@ def require_same_units(stored: FrequencyTable, texts: FrequencyTable) -> None:
         )
     if texts.settings:
         unseen = compress(stored.words, texts.values.sum(axis=0) == 0)
+        outdated = _under_no_rules(stored, texts.settings)
         is_stylo = texts.settings.like_stylo == "English.all"
         if odd := [
             word
             for word in unseen
-            if spelled_as([word], texts.settings) != [word] or ("^" in word and not is_stylo)
+            if spelled_as([word], texts.settings) != [word]
+            or ("^" in word and not is_stylo)
+            or word in outdated
         ]:
             raise PocherkError(
                 f"The frequency table has {listed(map(repr, odd), 4)}, which cannot occur among "
                 f"{texts.settings.reading}. {advice}"
             )
+
+
+def _under_no_rules(stored: FrequencyTable, settings: Settings) -> set[str]:
+    """The table's words that the rules of its language would have cut or respelled."""
+    if not settings.folds_every_language or settings.unit != "words" or settings.tokenizer:
+        return set()
+    rules = table_orthographies(stored)
+    return {word for word in stored.words for it in rules if it.changes_word(word)}
 
 
 def select_units(source: Countable, selection: Selection, vocabulary: Vocabulary) -> Ints:

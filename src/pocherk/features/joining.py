@@ -9,6 +9,7 @@ import numpy as np
 from pocherk.core.arrays import Ids, Ints, bounds_of
 from pocherk.core.corpus import Corpus, Entry, Originals, RunningText
 from pocherk.core.memory import Spool
+from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream, StreamBuilder
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.counts import totals
@@ -22,7 +23,7 @@ def join_corpora(parts: Sequence[Corpus], labels: Sequence[str]) -> Corpus:
         labels = [f"{label} ({number})" for number, label in enumerate(labels, 1)]
     entries, settings = entries_apart(parts, labels), parts[0].settings
     whole = [part.running_text for part in parts if part.running_text]
-    running = _running(whole, settings.fold) if settings and len(whole) == len(parts) else None
+    running = _running(whole, settings) if settings and len(whole) == len(parts) else None
     if running and settings and settings.unit == "words":  # The units share the forms' ids.
         units = derive_units(running, settings, [entry.name for entry in entries])
     else:
@@ -42,7 +43,7 @@ def entries_apart(parts: Sequence[Corpus], labels: Sequence[str]) -> tuple[Entry
     )
 
 
-def _running(parts: Sequence[RunningText], fold: bool) -> RunningText:
+def _running(parts: Sequence[RunningText], settings: Settings) -> RunningText:
     def annotation(streams: list[Stream | None]) -> Stream | None:
         pairs = zip(streams, parts, strict=True)
         return _end_to_end(it or _blank(part) for it, part in pairs) if any(streams) else None
@@ -50,7 +51,7 @@ def _running(parts: Sequence[RunningText], fold: bool) -> RunningText:
     spelled = _end_to_end(part.spelled for part in parts)
     return RunningText(
         spelled,
-        *forms_of(spelled.vocabulary, fold),
+        *forms_of(spelled.vocabulary, settings),
         joined_originals(parts),
         annotation([part.lemmas for part in parts]),
         annotation([part.tags for part in parts]),

@@ -23,7 +23,8 @@ from pocherk.core.settings import Settings
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.counts import rank
 from pocherk.features.units import JOINER
-from pocherk.reading.folding import forms_of
+from pocherk.reading.folding import forms_of, in_latin
+from pocherk.reading.orthography import other_spellings
 
 ALL = "all"
 _APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w)")
@@ -56,7 +57,7 @@ PRONOUNS: dict[str, frozenset[str]] = {
             ihrem ihren ihrer ihres ihnen es wir uns unser unsere unserem unseren unserer unseres
             euch euer eure eurem euren eurer eures sich""",
             "fr": """je me moi mon ma mes tu te toi ton ta tes il elle lui se soi son sa ses nous
-            notre nos vous votre vos ils elles eux leur leurs""",
+            notre nos vous votre vos ils elles eux leur leurs j' m' t' s' """,
         }.items()
     },
 }
@@ -138,14 +139,14 @@ class Selection:
     ) -> Flags:
         """Which units occur, survive culling, and are no stop words."""
         allowed = (spread > 0) & (spread >= self.culling * rows - 1e-9)
-        if self.pronouns and settings and settings.chars:
+        if self.pronouns and settings and (settings.chars or settings.tags):
             raise PocherkError(
-                "Pronouns cannot be left out of character n-grams. Count words, or keep them."
+                f"Pronouns cannot be left out of {settings.unit}. Count words, or keep them."
             )
         pronouns = sorted(PRONOUNS.get(self.pronouns or "", ()))
         for what, words in (("stopwords", self.stopwords), ("pronouns", pronouns)):
             if words:
-                stops = as_counted(list(words), vocabulary, settings)
+                stops = as_counted(list(words), vocabulary, spread, settings)
                 stopped = holding(stops, vocabulary, settings) & (spread > 0)
                 if not stopped.any():
                     warn(Message(f"warning.unseen_{what}", words=stops))
@@ -154,7 +155,7 @@ class Selection:
 
     def _given(self, spread: Ints, vocabulary: Vocabulary, settings: Settings | None) -> Ints:
         """The ids of the given ``words`` that occur, in their order."""
-        words = as_counted(list(self.words or ()), vocabulary, settings)
+        words = as_counted(list(self.words or ()), vocabulary, spread, settings)
         ids = vocabulary.ids_of(words).astype(np.int64)
         found = (ids >= 0) & (spread[ids] > 0)
         absent = [word for word, present in zip(words, found, strict=True) if not present]
@@ -178,19 +179,17 @@ def _word_list(name: str, words: object) -> tuple[str, ...] | None:
 
 
 def as_counted(
-    words: Sequence[str], vocabulary: Vocabulary, settings: Settings | None
+    words: Sequence[str], vocabulary: Vocabulary, spread: Ints, settings: Settings | None
 ) -> list[str]:
     """In the corpus's own spelling, without repeats: 'Её' is counted as 'ее'.
 
     How a table or a user's lists were spelled is not known, so the closest spelling in them wins.
     """
     if settings is not None:
-        return list(dict.fromkeys(spelled_as(words, settings)))
-    known = set(vocabulary.strings)
+        return list(dict.fromkeys(_in_the_texts_language(words, vocabulary, spread, settings)))
+    known = _known_words(vocabulary, spread, None)
     if len(sizes := set(map(len, known))) == 1:
         words = [_unspaced(word, min(sizes)) for word in words]
-    if _are_ngrams(vocabulary, None):
-        known.update(part for ngram in vocabulary.strings for part in ngram.split(JOINER))
     typed = [part for word in words for part in ([word] if word in known else word.split())]
     # A known unit with spaces is kept as it is; its stand-in only keeps the lists in step.
     filled = ["".join(word.split()) or JOINER for word in typed]
@@ -203,10 +202,30 @@ def _unspaced(ngram: str, n: int) -> str:
     return ngram[::2] if ngram[1::2] == " " * (n - 1) and len(ngram) == 2 * n - 1 else ngram
 
 
+def _in_the_texts_language(
+    words: Sequence[str], vocabulary: Vocabulary, spread: Ints, settings: Settings
+) -> list[str]:
+    """The list under whichever language's rules make the texts hold most of it."""
+    others = list(other_spellings(words)) if settings.folds_every_language else []
+    if not others or settings.chars or settings.tags:
+        return spelled_as(words, settings)
+    known = _known_words(vocabulary, spread, settings)
+    lists = (spelled_as(it, settings) for it in (words, *others))
+    return max(lists, key=lambda it: sum(map(known.__contains__, it)))
+
+
+def _known_words(vocabulary: Vocabulary, spread: Ints, settings: Settings | None) -> set[str]:
+    known = set(vocabulary.take(np.flatnonzero(spread)))
+    if _are_ngrams(vocabulary, settings):
+        known |= {part for ngram in known for part in ngram.split(JOINER)}
+    return known
+
+
 def spelled_as(words: Sequence[str], settings: Settings) -> list[str]:
     """As texts that are read with these settings would give them."""
     if settings.chars:
         lowered = [_unspaced(word, settings.chars).lower() for word in words]
+        lowered = list(map(in_latin, lowered)) if settings.latin else lowered
         return [word.replace("ё", "е") for word in lowered] if settings.fold else lowered
     if settings.like_stylo == "English.all":
         words = [_APOSTROPHE.sub("^", word) for word in words]
@@ -214,7 +233,9 @@ def spelled_as(words: Sequence[str], settings: Settings) -> list[str]:
         parts = [word.replace(JOINER, " ").split() for word in words]
     else:
         parts = [[part] for word in words for part in word.split()]
-    forms, ids = forms_of(Vocabulary.of([part for word in parts for part in word]), settings.fold)
+    if settings.tags:
+        return [JOINER.join(word).upper() for word in parts]
+    forms, ids = forms_of(Vocabulary.of([part for word in parts for part in word]), settings)
     folded = iter(forms.take(ids))
     return [JOINER.join(next(folded) for _ in word) for word in parts]
 

@@ -1,9 +1,9 @@
-"""From the running text to the units that are counted: words, lemmas, and n-grams."""
+"""From the running text to the units that are counted: words, lemmas, tags, and n-grams."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from itertools import compress
 
 import numpy as np
 
@@ -15,10 +15,11 @@ from pocherk.core.message import Message, sentences
 from pocherk.core.parallel import track
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream, StreamBuilder
-from pocherk.core.vocabulary import Interner, Vocabulary
+from pocherk.core.vocabulary import Interner, Kind, Vocabulary
 from pocherk.features.counts import totals
 from pocherk.reading import morphology
-from pocherk.reading.folding import forms_of
+from pocherk.reading.folding import forms_of, strip_marks
+from pocherk.reading.parts_of_speech import UNKNOWN, tag_of
 from pocherk.reading.recurring import KIND, as_uncut, cut_recurring, is_note_of_cut
 from pocherk.reading.scanner import SPACE, classify
 
@@ -43,14 +44,15 @@ def derive_units(running: RunningText, settings: Settings, names: list[str]) -> 
     word_of = _word_of(running, settings)
     words = running.spelled.recode(word_of, running.forms)
     if settings.lemmas:
-        words = lemma_stream(words, running, word_of >= 0, settings.fold, names)
+        words = lemma_stream(words, running, word_of >= 0, settings, names)
+    elif settings.tags:
+        words = _tags(running, word_of >= 0, names)
     return words if settings.ngrams == 1 else word_ngrams(words, settings.ngrams)
 
 
 def recounted(corpus: Corpus, wanted: Settings) -> Corpus:
     """The same reading of the texts, in the unit of ``wanted``."""
-    unit: dict[str, Any] = {"lemmas": wanted.lemmas, "ngrams": wanted.ngrams, "chars": wanted.chars}
-    settings = replace(corpus.settings or wanted, **unit)
+    settings = (corpus.settings or wanted).in_unit_of(wanted)
     units = derive_units(corpus.running, settings, list(corpus))
     return replace(corpus, settings=settings, units=units)
 
@@ -81,7 +83,7 @@ def without_lines(corpus: Corpus, lines: frozenset[RecurringLine]) -> Corpus:
 
 
 def words_of(corpus: Corpus) -> Stream:
-    """Each text's word forms, also where the corpus counts lemmas or n-grams.
+    """Each text's word forms, also where the corpus counts lemmas, tags or n-grams.
 
     Samples and the user's own lists have only their units.
     """
@@ -168,38 +170,84 @@ def lemmatize(words: Iterable[str]) -> list[str]:
 
 
 def lemma_stream(
-    words: Stream, running: RunningText, is_word: Flags, fold: bool, names: list[str]
+    words: Stream, running: RunningText, is_word: Flags, settings: Settings, names: list[str]
 ) -> Stream:
     """A lemma for each of ``words``. ``is_word`` says which spelled types those are."""
     given = running.lemmas
-    plain = np.flatnonzero(given.lengths == 0) if given else np.arange(len(words))
-    parsed = _parsed(words.select(plain), fold, [names[row] for row in plain])
-    if not given:
-        return parsed
-    forms, form_of = forms_of(given.vocabulary, fold)
-    builder = StreamBuilder()
-    builder.append(parsed)
-    annotated = np.flatnonzero(given.lengths)
-    rows = [form_of[given.row(row)[is_word[running.spelled.row(row)]]] for row in annotated]
-    builder.append(Stream.end_to_end(np.concatenate(rows), list(map(len, rows)), forms))
-    return builder.finish().select(np.argsort(np.concatenate([plain, annotated])))
-
-
-def _parsed(words: Stream, fold: bool, names: list[str]) -> Stream:
-    if not len(words):
-        return replace(words, vocabulary=Vocabulary.of([]))
-    if foreign := foreign_rows(words):
-        raise PocherkError(
-            f"Lemmas are found for Russian only, and these texts are not in it: "
-            f"{listed(names[row] for row in foreign)}. Count words instead, or supply the texts "
-            "as CoNLL-U files with their lemmas."
-        )
-    used = np.flatnonzero(totals(words))
-    lemmas = lemmatize(track(words.vocabulary.take(used), Message("working.lemmas")))
-    vocabulary, ids = forms_of(Vocabulary.of(lemmas), fold)
+    is_given = given.lengths > 0 if given else np.zeros(len(words), bool)
+    plain = words.select(np.flatnonzero(~is_given))
+    _require_russian(plain, list(compress(names, ~is_given)), "lemmas")
+    used = np.flatnonzero(totals(plain))
+    forms = words.vocabulary.take(used)
+    lemmas = lemmatize(track(forms, Message("working.lemmas"))) if forms else []
+    vocabulary, ids = forms_of(Vocabulary.of(lemmas), settings)
     lemma_of = np.zeros(len(words.vocabulary), np.int32)
     lemma_of[used] = ids
-    return words.recode(lemma_of, vocabulary)
+    found = plain.recode(lemma_of, vocabulary)
+    if given:
+        folded, form_of = forms_of(given.vocabulary, settings)
+        return _with_given(found, given.recode(form_of, folded), is_given, running, is_word)
+    return found
+
+
+def token_tags(running: RunningText, names: list[str]) -> Stream:
+    """The Universal Dependencies tag of each token of ``running.spelled``, punctuation included.
+
+    A text that came with tags keeps them. Any other must be Russian, and is tagged by the
+    dictionary; ``names`` are for the error that says which are not.
+    """
+    return _tags(running, np.ones(len(running.form_of), bool), names)
+
+
+def _tags(running: RunningText, is_wanted: Flags, names: list[str]) -> Stream:
+    """The tags of the tokens of the wanted spelled types."""
+    given, is_given = running.tags, has_own_tags(running)
+    plain = running.spelled.select(np.flatnonzero(~is_given))
+    words = plain.recode(running.word_of, running.forms)
+    _require_russian(words, list(compress(names, ~is_given)), "tags")
+    used = np.flatnonzero(totals(words))
+    tag_of_form = np.where(running.forms.kinds == Kind.NUMBER, "NUM", "PUNCT").astype(object)
+    forms = track(running.forms.take(used), Message("working.tags"))
+    tag_of_form[used] = [tag_of(strip_marks(form)) for form in forms]
+    tags = tag_of_form[running.form_of]
+    # Out of context, the dictionary takes вера and роман for names.
+    types = plain.vocabulary
+    is_capital = np.strings.isupper(types.codes[types.bounds[:-1]].view("U1"))
+    tags[(tags == "PROPN") & ~is_capital] = "NOUN"
+    vocabulary, ids = Vocabulary.of(tags.tolist()).distinct()
+    found = plain.recode(np.where(is_wanted, ids, np.int32(-1)), vocabulary)
+    return _with_given(found, given, is_given, running, is_wanted) if given else found
+
+
+def has_own_tags(running: RunningText) -> Flags:
+    """For each text. A CoNLL-U file may have lemmas alone, and then all its tags are unknown."""
+    if (tags := running.tags) is None:
+        return np.zeros(len(running.spelled), bool)
+    unknown = tags.vocabulary.ids_of([UNKNOWN])[0]
+    return np.array([(tags.row(row) != unknown).any() for row in range(len(tags))], bool)
+
+
+def _with_given(
+    found: Stream, given: Stream, is_given: Flags, running: RunningText, is_wanted: Flags
+) -> Stream:
+    """All the rows in order: the wanted tokens' own annotation, or else what was found."""
+    annotated = np.flatnonzero(is_given)
+    if not len(annotated):
+        return found
+    rows = [given.row(row)[is_wanted[running.spelled.row(row)]] for row in annotated]
+    builder = StreamBuilder()
+    builder.append(found)
+    builder.append(Stream.end_to_end(np.concatenate(rows), list(map(len, rows)), given.vocabulary))
+    return builder.finish().select(np.argsort(np.append(np.flatnonzero(~is_given), annotated)))
+
+
+def _require_russian(words: Stream, names: list[str], unit: str) -> None:
+    if foreign := foreign_rows(words):
+        raise PocherkError(
+            f"{unit.capitalize()} are found for Russian only, and these texts are not in it: "
+            f"{listed(names[row] for row in foreign)}. Count words instead, or supply the texts "
+            f"as CoNLL-U files with their {unit}."
+        )
 
 
 def is_russian(words: Sequence[str]) -> bool:

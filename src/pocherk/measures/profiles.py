@@ -3,24 +3,15 @@ lengths, and the shares of the parts of speech that carry grammar and not topic.
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
 
 import numpy as np
 
 from pocherk.core.arrays import Floats, Ids, Ints
 from pocherk.core.errors import PocherkError
 from pocherk.core.vocabulary import Kind, kind_of
-from pocherk.reading import morphology
 from pocherk.reading.folding import strip_marks
+from pocherk.reading.parts_of_speech import FUNCTION_UD_POS, function_tag_of
 
-FUNCTION_UD_POS = ("ADP", "CCONJ", "SCONJ", "PART", "PRON", "DET", "INTJ")
-
-_UD_OF = {"PREP": "ADP", "CONJ": "CCONJ", "PRCL": "PART", "NPRO": "PRON", "INTJ": "INTJ"}
-_NOT_DETERMINERS = {"который": "PRON", "один": "NUM"}
-_SUBORDINATORS = """что чтобы чтоб если ежели коли коль кабы когда пока покуда покамест как будто
-словно точно чем нежели хотя хоть ибо поскольку потому оттого раз дабы якобы едва пусть пускай
-благо"""
-_SUBORDINATOR_SET = frozenset(_SUBORDINATORS.split())
 _NOT_WORDS = ("PUNCT", "SYM", "SPACE")
 
 
@@ -58,36 +49,10 @@ def profile(tag_counts: Mapping[str, int]) -> dict[str, float]:
 
 
 def russian_tag_counts(word_counts: Iterable[tuple[str, int]]) -> Counter[str]:
-    """Tag each word type by its first parse. Content words all count as 'X'."""
-    analyzer = morphology.analyzer()
-    look_up, substitutes = analyzer.dictionary.words.similar_items, analyzer.char_substitutes
+    """Tag each word type out of context. Most content words count as 'X'."""
     tags: Counter[str] = Counter()
     for spelled, count in word_counts:
         word = spelled.lower()
-        if not word.isalpha() and kind_of(word := strip_marks(word)) == Kind.PUNCTUATION:
-            continue
-        entries = look_up(word, substitutes)
-        # Outside the dictionary, only a hyphenated word (он-то) is ever parsed as a function word.
-        may_matter = (
-            any(_is_function_paradigm(it) for _, parses in entries for it, _ in parses)
-            if entries
-            else "-" in word
-        )
-        tags[_tag(word) if may_matter else "X"] += count
+        if word.isalpha() or kind_of(word := strip_marks(word)) != Kind.PUNCTUATION:
+            tags[function_tag_of(word)] += count
     return tags
-
-
-@cache
-def _is_function_paradigm(paradigm: int) -> bool:
-    tag = morphology.analyzer().dictionary.build_tag_info(paradigm, 0)
-    return tag.POS in _UD_OF or "Apro" in tag.grammemes
-
-
-@lru_cache(maxsize=1 << 14)
-def _tag(word: str) -> str:
-    parse = morphology.analyzer().parse(word)[0]
-    if parse.tag.POS == "ADJF" and "Apro" in parse.tag.grammemes:
-        return _NOT_DETERMINERS.get(parse.normal_form, "DET")
-    if parse.tag.POS == "CONJ" and parse.normal_form in _SUBORDINATOR_SET:
-        return "SCONJ"
-    return _UD_OF.get(parse.tag.POS, "X")

@@ -9,9 +9,10 @@ import unicodedata
 from collections.abc import Callable, Sequence
 
 from pocherk.core.arrays import Ids, from_codes, to_codes
+from pocherk.core.settings import Settings
 from pocherk.core.vocabulary import END, Vocabulary
 from pocherk.reading import morphology
-from pocherk.reading.scanner import APOSTROPHES, HYPHENS
+from pocherk.reading.scanner import APOSTROPHES, BREAK_SIGN, HYPHENS, OTHER_HYPHENS
 
 _LATIN_TWINS = "AaBCcEeHIiKkMOoPpTXxYyÏï"
 _CYRILLIC_TWINS = "АаВСсЕеНІіКкМОоРрТХхУуЇї"
@@ -31,6 +32,17 @@ _PUNCTUATION = {
     **dict.fromkeys(HYPHENS + "‒–—―−", "—"),
     "…": "...",
 }
+# Since the second version of the rules: a script's own marks, and those that are typed for them.
+_SCRIPTS_MARKS = str.maketrans(
+    {
+        **dict(zip("。۔،؛؟٪։\u037e\u0387", "..,;?%:;·", strict=True)),
+        **dict.fromkeys("׳״\u1fbd\u1fbf\u0384", '"'),
+        **dict.fromkeys("־" + OTHER_HYPHENS, "-"),
+    }
+)
+_SCAN_MARKS = str.maketrans({BREAK_SIGN: None, **dict.fromkeys(OTHER_HYPHENS, "-")})
+_OTHER_WIDTHS = ("<wide>", "<narrow>", "<small>", "<vertical>")
+_DOTLESS_CAPITAL = "I\u034f"  # As the Turkic rule marks it.
 
 _CYRILLIC = re.compile("[\u0400-\u052f]")
 _LATIN = re.compile("[A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\u024f]")
@@ -43,8 +55,8 @@ _GLUED_NOTE = re.compile(r"(?<=[а-я]{3})\d{1,3}$")
 _RU, _EN = "А-яІіЇїЄєѢѣѲѳ", "A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\xff"
 _NOT_PLAIN = re.compile(f"\0(?![{_RU}][{_RU}-]*+\0|[{_EN}][{_EN}'-]*+\0|[0-9]++\0)([^\0]+)")
 
-_BREAK = re.compile(r"[-‐‑\xad]\s+")
-_SOFT_BREAK = re.compile(r"\xad\s+")
+_BREAK = re.compile(rf"[{HYPHENS}{OTHER_HYPHENS}\xad]\s+")
+_SOFT_BREAK = re.compile(rf"[\xad{BREAK_SIGN}]\s+")
 _RUSSIAN = re.compile(r"[а-яё]+(-[а-яё]+)*")
 _RUSSIAN_CLITICS = ("то", "ка", "с", "де", "таки")
 
@@ -76,6 +88,20 @@ def fold_token(token: str) -> str:
     return unicodedata.normalize("NFC", folded.replace("Е\u0308", "Е"))
 
 
+def _with_common_marks(token: str) -> str:
+    """Punctuation and digits as any script has them, and a word without the signs of a scan."""
+    if any(map(str.isalpha, token)):
+        return token.translate(_SCAN_MARKS)
+    return "".join(map(_common_form, token)).translate(_SCRIPTS_MARKS)
+
+
+def _common_form(character: str) -> str:
+    if character.isdecimal():
+        return str(int(character))
+    has_other_width = unicodedata.decomposition(character).startswith(_OTHER_WIDTHS)
+    return unicodedata.normalize("NFKC", character) if has_other_width else character
+
+
 def _one_script(part: str) -> str:
     """Look-alike letters take the script of the rest of the word; 'Hо' is Russian."""
     if not (_CYRILLIC.search(part) and _LATIN.search(part)):
@@ -87,17 +113,24 @@ def _one_script(part: str) -> str:
     return part if _CYRILLIC.search(latin) else latin
 
 
-def fold_all(types: Vocabulary) -> str:
+def fold_all(types: Vocabulary, settings: Settings) -> str:
     """Every type folded, each followed by ``END``."""
     joined = END + from_codes(types.codes).replace("ё", "е").replace("Ё", "Е")
-    return _NOT_PLAIN.sub(lambda match: END + fold_token(match[1]), joined)[1:]
+    common = _with_common_marks if settings.folds_every_language else str
+    return _NOT_PLAIN.sub(lambda match: END + fold_token(common(match[1])), joined)[1:]
 
 
-def forms_of(types: Vocabulary, fold: bool) -> tuple[Vocabulary, Ids]:
+def forms_of(types: Vocabulary, settings: Settings) -> tuple[Vocabulary, Ids]:
     """The distinct lower-cased (and folded) forms, and the form of each type."""
-    joined = fold_all(types) if fold else from_codes(types.codes)
+    joined = fold_all(types, settings) if settings.fold else from_codes(types.codes)
     # Python lowers the Turkish dotted capital to two characters.
-    return Vocabulary(to_codes(joined.replace("İ", "i").lower())).distinct()
+    lowered = joined.replace("İ", "i").replace(_DOTLESS_CAPITAL, "ı").lower()
+    return Vocabulary(to_codes(in_latin(lowered) if settings.latin else lowered)).distinct()
+
+
+def in_latin(lowered: str) -> str:
+    """Editors of Latin differ in whether u and i are written otherwise as consonants."""
+    return lowered.replace("v", "u").replace("j", "i")
 
 
 def mend(broken: Sequence[str], count: CountInText) -> list[str]:

@@ -163,7 +163,7 @@ def _joined(batches: Iterable[Batch], instructions: Instructions) -> Loaded:
     annotated = len(tag_stream.ids) > 0
     running = RunningText(
         stream,
-        *forms_of(stream.vocabulary, instructions.settings.fold),
+        *forms_of(stream.vocabulary, instructions.settings),
         originals if instructions.keep_text else None,
         lemma_stream if annotated else None,
         tag_stream if annotated else None,

@@ -2,8 +2,9 @@
 
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -15,12 +16,13 @@ from pocherk.core.vocabulary import END, Interner, Vocabulary
 from pocherk.reading.document import Document
 from pocherk.reading.folding import fold_all, mend
 from pocherk.reading.old_spelling import modernise
-from pocherk.reading.scanner import scan
+from pocherk.reading.orthography import Orthography, orthographies_of
+from pocherk.reading.scanner import Cutting, scan
 
 Encoded = tuple[Ids, Ints | Codes]
 
 _PIECE = 1 << 17
-_BETWEEN_TEXTS = "\n\n"  # No token runs over a blank line.
+_BETWEEN_TEXTS = "\n\n\n"  # No token runs over two blank lines.
 _SAFE_CUT = re.compile(r"[^\W_][.,]?\s|。(?=\w)")
 
 Tokenizer = Callable[[str], Iterable[str]] | re.Pattern[str]
@@ -29,7 +31,7 @@ _LOOK_AHEAD = 200
 
 _LETTER = r"[^\W\d_]"
 _CONTRACTION = re.compile(rf"'(?<={_LETTER}')(?=(?i:[tsdm]|ll|ve|em|im|re)\b)")
-_JOINERS = {"Other": "", "English.all": "-^"}
+_JOINERS = {"Other": "", "Latin.corr": "", "English.all": "-^"}
 _FIRST_PLANE = 0x10000
 
 
@@ -47,24 +49,57 @@ class Encoder:
 
     def encode(self, documents: Sequence[Document]) -> list[Encoded]:
         """The id of each token of each document, and the character at which it starts."""
-        if self._settings.like_stylo or self._tokenizer:
-            return list(map(self._by_other_means, documents))
-        scanned = self._scan_together([it for it in documents if not it.annotation])
-        return [self._by_other_means(it) if it.annotation else next(scanned) for it in documents]
+        cutting = Cutting(self._settings.fold, self._settings.folds_every_language)
+        encoded = self._encode(documents, cutting)
+        if self._settings.folds_every_language and documents:
+            for (languages, divided), rows in self._by_orthography(documents, encoded).items():
+                # Only their tokens tell these texts, so they are cut a second time.
+                classes = [rule for it in languages for rule in it.classes]
+                if (classes or divided) and not self._tokenizer:
+                    own = cutting._replace(divided=divided, classes=classes)
+                    again = self._encode([documents[row] for row in rows], own)
+                    for row, tokens in zip(rows, again, strict=True):
+                        encoded[row] = tokens
+                for language in (it for it in languages if it.respell):
+                    texts = [encoded[row][0] for row in rows]
+                    self._respell(texts, partial(map, language.respelled))
+        return encoded
 
     def modernise(self, texts: Sequence[Ids]) -> None:
         """Respell these pre-1918 texts in place."""
-        used = np.flatnonzero(np.bincount(np.concatenate(texts)))
-        old = fold_all(Vocabulary(self.vocabulary.spell(used))).split(END)[:-1]
-        modern = np.zeros(self._interner.size, np.int32)
-        modern[used] = self._ids_of(modernise(old))
-        for ids in texts:
-            ids[:] = modern[ids]
+        self._respell(texts, modernise)
 
-    def _scan_together(self, documents: Sequence[Document]) -> Iterator[Encoded]:
+    def _encode(self, documents: Sequence[Document], cutting: Cutting) -> list[Encoded]:
+        if self._settings.like_stylo or self._tokenizer:
+            return list(map(self._by_other_means, documents))
+        scanned = self._scan_together([it for it in documents if not it.annotation], cutting)
+        return [self._by_other_means(it) if it.annotation else next(scanned) for it in documents]
+
+    def _by_orthography(
+        self, documents: Sequence[Document], encoded: Sequence[Encoded]
+    ) -> dict[tuple[tuple[Orthography, ...], bool], list[int]]:
+        """The rows that have rules of their own, by those and by whether they are divided."""
+        groups = defaultdict(list)
+        found = orthographies_of([ids for ids, _ in encoded], self.vocabulary)
+        for row, languages in enumerate(found):
+            if languages:
+                divided = any(it.is_divided(documents[row].text) for it in languages)
+                groups[languages, divided].append(row)
+        return groups
+
+    def _respell(self, texts: Sequence[Ids], change: Callable[[list[str]], Iterable[str]]) -> None:
+        """In place, so that the other texts keep their spelling of the same words."""
+        used = np.flatnonzero(np.bincount(np.concatenate(texts)))
+        old = fold_all(Vocabulary(self.vocabulary.spell(used)), self._settings).split(END)[:-1]
+        new_id = np.zeros(self._interner.size, np.int32)
+        new_id[used] = self._ids_of(list(change(old)))
+        for ids in texts:
+            ids[:] = new_id[ids]
+
+    def _scan_together(self, documents: Sequence[Document], cutting: Cutting) -> Iterator[Encoded]:
         """As one text, so that thousands of tiny ones cost no more than their words."""
         bodies = [document.text for document in documents]
-        pieces = self._scanned(_BETWEEN_TEXTS.join(bodies))
+        pieces = self._scanned(_BETWEEN_TEXTS.join(bodies), cutting)
         ids, places, is_broken = map(np.concatenate, zip(*pieces, strict=True))
         firsts = bounds_of([len(body) + len(_BETWEEN_TEXTS) for body in bodies])
         bounds = np.searchsorted(places, firsts.astype(np.uint32))
@@ -74,10 +109,10 @@ class Encoder:
                 self._mend(ids[start:stop], is_broken[start:stop])
             yield ids[start:stop], places[start:stop] - int(firsts[row])
 
-    def _scanned(self, text: str) -> Iterator[tuple[Ids, Codes, Flags]]:
+    def _scanned(self, text: str, cutting: Cutting) -> Iterator[tuple[Ids, Codes, Flags]]:
         for start, piece in _pieces(text):
             codes = to_codes(piece)
-            starts, stops, is_broken = scan(codes, self._settings.fold)
+            starts, stops, is_broken = scan(codes, cutting)
             places = (starts + start).astype(np.uint32)
             yield self._interner.add(codes, starts, stops), places, is_broken
 

@@ -100,6 +100,9 @@ def stored_settings(settings: Settings) -> dict[str, Any]:
         "sample_size": settings.sample_size,
         "random_samples": settings.random_samples,
         "sample_seed": settings.sample_seed,
+        "tags": settings.tags,
+        "latin": settings.latin,
+        "spelling": settings.spelling,
     }
 
 
@@ -114,6 +117,9 @@ def read_settings(stored: Mapping[str, Any]) -> Settings:
         sample_size=stored["sample_size"],
         random_samples=stored["random_samples"],
         sample_seed=stored["sample_seed"],
+        tags=stored.get("tags", False),
+        latin=stored.get("latin", False),
+        spelling=stored.get("spelling", 1),
     )
 
 

@@ -22,15 +22,15 @@ from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.counts import rank, tally, totals
 from pocherk.features.selection import Selection
-from pocherk.features.units import foreign_rows, words_of
+from pocherk.features.units import foreign_rows, has_own_tags, words_of
 from pocherk.measures.profiles import (
-    FUNCTION_UD_POS,
     chi_square_terms,
     jensen_shannon,
     length_curve,
     profile,
     russian_tag_counts,
 )
+from pocherk.reading.parts_of_speech import FUNCTION_UD_POS
 
 MOST_SIDES = 300
 
@@ -205,8 +205,9 @@ def function_word_shares(texts: Corpus) -> dict[str, float]:
     tags: Counter[str] = Counter()
     untagged = np.arange(len(texts))
     if running and running.tags:
-        tags.update(dict(_counted(running.tags)))
-        untagged = np.flatnonzero(running.tags.lengths == 0)
+        is_tagged = has_own_tags(running)
+        tags.update(dict(_counted(running.tags.select(np.flatnonzero(is_tagged)))))
+        untagged = np.flatnonzero(~is_tagged)
     if len(untagged):
         words = words_of(texts).select(untagged)
         if foreign := foreign_rows(words):

@@ -162,7 +162,8 @@ class NameFinder:
     """Holds what depends on the vocabulary alone, for any selection of one corpus's texts."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._running = None if corpus.settings and corpus.settings.chars else corpus.running_text
+        is_wordless = corpus.settings and (corpus.settings.chars or corpus.settings.tags)
+        self._running = None if is_wordless else corpus.running_text
         if running := self._running:
             spelled, forms = running.spelled.vocabulary, running.forms
             self._is_word = running.is_word

@@ -51,6 +51,8 @@ def _reading(report: Report) -> Iterator[Step]:
     folded = "folded_russian" if report.has_russian else "folded"
     way = "like_stylo" if settings["like_stylo"] else folded if settings["fold"] else "as_printed"
     yield way, settings
+    if settings["latin"]:
+        yield "latin", {}
     if settings["tokenizer"]:
         yield "tokenizer", settings
     yield "checks", {}

@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 from pocherk.analyses.contrast.comparison import Comparison
 from pocherk.core.errors import PocherkError, require_choice
 from pocherk.core.result import legible
-from pocherk.measures.profiles import FUNCTION_UD_POS
 from pocherk.present.plots.frame import PAGE_WIDTH, Sheet, label_rows, room_for
 from pocherk.present.plots.style import (
     COLOURS,
@@ -24,6 +23,7 @@ from pocherk.present.plots.style import (
 from pocherk.present.plots.zeta import opposed_bars, tick_text
 from pocherk.present.views.settings import describe, unit_name
 from pocherk.present.wording import Wording
+from pocherk.reading.parts_of_speech import FUNCTION_UD_POS
 
 _ROW, _HEADING, _LOWER_AXIS = 0.135, 0.32, 0.5
 _MOST_NAMED, _MOST_NUMBERED, _MOST_IN_KEY, _KEY_ROWS = 90, 10, 45, 15

@@ -114,7 +114,7 @@ def describe_model(settings: Mapping[str, Any], say: Wording, *first: Note) -> s
     if settings["method"] == "delta":
         title = DELTA_VARIANTS[settings["variant"]].title
         return describe({**settings, "distance": title, "features": settings["n_mfw"]}, say, *first)
-    reading = {key: settings[key] for key in ("version", "fold", "like_stylo", "unit")}
+    reading = {key: settings[key] for key in ("version", "fold", "latin", "like_stylo", "unit")}
     method = Message("attribution.whitened", features=settings["features"])
     return describe(reading, say, *first, method)
 

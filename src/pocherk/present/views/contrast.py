@@ -9,10 +9,10 @@ from pocherk.analyses.contrast.markers import LEVEL
 from pocherk.analyses.contrast.zeta import QUESTIONED, Contrast, Marker
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Cell, Table, legible
-from pocherk.measures.profiles import FUNCTION_UD_POS
 from pocherk.measures.zeta import ZETA_VARIANTS
 from pocherk.present.views import View
 from pocherk.present.views.settings import unit_name
+from pocherk.reading.parts_of_speech import FUNCTION_UD_POS
 
 _FEW_SEGMENTS = 10
 _SIDES_IN_FULL, _WORDS_IN_A_CELL, _LONGEST_WORD = 5, 5, 12

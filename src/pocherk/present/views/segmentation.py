@@ -66,7 +66,7 @@ def overview(searched: Iterable[Segmentation]) -> list[Message]:
 
 def caption(result: Segmentation, say: Wording) -> str:
     explanation = Message("hands.plot.against_known" if result.candidates else "hands.plot.alone")
-    reading = {key: result.settings.get(key) for key in ("version", "fold", "like_stylo")}
+    reading = {key: result.settings.get(key) for key in ("version", "fold", "latin", "like_stylo")}
     if not result.candidates:
         return describe(reading, say, explanation)
     method = Message("attribution.whitened", features=result.settings["features"])

@@ -26,7 +26,7 @@ def distance_title(settings: Mapping[str, Any], say: Wording) -> str:
 def unit_name(unit: str) -> Message:
     """The setting 'words' or 'character 3-grams', in the form that follows 'a list of'."""
     kind, _, length = unit.removesuffix("s").removesuffix("-gram").partition(" ")
-    kind = kind if kind in ("word", "lemma", "character") else "unit"
+    kind = kind if kind in ("word", "lemma", "tag", "character") else "unit"
     return Message(f"caption.{'ngrams' if length else 'units'}.{kind}", n=length)
 
 
@@ -50,3 +50,5 @@ def _method(settings: Mapping[str, Any], say: Wording) -> Iterator[str]:
         yield say("caption.like_stylo", rules=rules)
     elif settings.get("fold") is False:
         yield say("caption.unfolded")
+    if settings.get("latin"):
+        yield say("caption.latin")
