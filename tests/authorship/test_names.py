@@ -10,7 +10,7 @@ from pocherk.reading.labels import Label
 
 def label(name):
     path = Path(name)
-    folder = path.parts[0] if len(path.parts) > 1 else None
+    folder = "/".join(path.parts[:-1]) or None
     return Label(name, path.name, Path("/home/me/texts") / f"{name}.txt", folder)
 
 

@@ -45,7 +45,9 @@ def test_language_words_the_screen_and_leaves_the_data_alone(cli, examples, fold
     assert (english.exit_code, russian.exit_code) == (0, 0)
     assert russian.stdout != english.stdout
     assert "Wrote " in english.stderr and "Записан файл " in russian.stderr
-    assert all(re.match("Внимание: [А-Я]|Записан", it) for it in russian.stderr.splitlines())
+    assert all(
+        re.match("Внимание: [А-Я]|Записан|4 автора, по ", it) for it in russian.stderr.splitlines()
+    )
     data = [json.loads((folder.parent / f"{it}.json").read_bytes()) for it in ("en", "RU")]
     assert data[0] | {"language": None} == data[1] | {"language": None}
 

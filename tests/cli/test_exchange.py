@@ -184,7 +184,7 @@ def test_a_figure_saved_among_the_texts_is_not_one_of_them(cli, examples, known,
 def test_a_refused_run_writes_nothing(cli, examples, tmp_path, monkeypatch, options):
     monkeypatch.chdir(tmp_path)
     run = cli("cluster", examples / "known", "--plot", "p.svg", *options)
-    assert run.stderr.startswith("Error: ") and not list(tmp_path.iterdir())
+    assert run.stderr.splitlines()[-1].startswith("Error: ") and not list(tmp_path.iterdir())
 
 
 def test_a_stop_list_among_the_texts_is_not_one_of_them(tmp_path):

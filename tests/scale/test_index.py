@@ -72,8 +72,8 @@ def test_any_damage_is_an_error_that_names_the_file(tmp_path):
 
 def test_a_newer_index_asks_for_an_upgrade(tmp_path):
     whole = VERSION_1.read_bytes()
-    (path := tmp_path / "new.pocherk").write_bytes(whole[:16] + struct.pack("<Q", 2) + whole[24:])
-    with pytest.raises(PocherkError, match=r"format 2.*upgrade"):
+    (path := tmp_path / "new.pocherk").write_bytes(whole[:16] + struct.pack("<Q", 3) + whole[24:])
+    with pytest.raises(PocherkError, match=r"format 3.*upgrade"):
         pocherk.load(path)
 
 

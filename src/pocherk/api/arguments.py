@@ -21,6 +21,7 @@ from pocherk.features.joining import join_corpora, own_copy
 from pocherk.features.unlike_spelling import require_one_spelling, unlike_division
 from pocherk.reading.authorship import identify
 from pocherk.reading.labels import Label
+from pocherk.reading.path_patterns import PathPattern
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -39,6 +40,8 @@ WholeTexts: TypeAlias = "Corpus | Text | list[Text] | Mapping[str, Text] | Loada
 Reader: TypeAlias = Callable[[Any], Corpus]
 """``pocherk.load``, with whatever options of reading are in force."""
 Metadata: TypeAlias = "PathName | DataFrame | None"
+Authors: TypeAlias = str | PathPattern | None
+"""How paths name authors and works, as in ``{author}_-_{title}``."""
 
 _HOW_TO_SPLIT = "Cut it into words with pocherk.WordsExtractor, or read it with pocherk.load."
 _SAMPLE = 40
@@ -89,6 +92,16 @@ def given(**options: Any) -> dict[str, Any]:
 
 def as_metadata(metadata: Any) -> "Path | DataFrame | None":
     return metadata if metadata is None or is_frame(metadata) else as_path(metadata, "metadata")
+
+
+def as_pattern(authors: Authors) -> PathPattern | None:
+    return authors if authors is None or isinstance(authors, PathPattern) else PathPattern(authors)
+
+
+def unlabelled(reading: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords of ``load`` for texts that the metadata and the pattern are not meant for."""
+    pattern = as_pattern(reading.get("authors"))
+    return {**reading, "metadata": None, "authors": pattern and replace(pattern, required=False)}
 
 
 def is_frame(value: object) -> bool:
@@ -238,14 +251,16 @@ def require_alike(*sources: Countable) -> None:
 
 
 def entries_named(
-    names: list[str], metadata: "Path | DataFrame | None" = None
+    names: list[str], metadata: "Path | DataFrame | None" = None, authors: Authors = None
 ) -> tuple[Entry, ...]:
     """Authors and works come from the names, as they would from file names."""
-    found = identify([Label(name, name) for name in names], metadata)
-    for note in found.notes if metadata is not None else ():
+    found = identify([Label(name, name) for name in names], metadata, as_pattern(authors))
+    for note in found.notes if metadata is not None or authors else ():
         warn(note)
     pairs = zip(names, found.identities, strict=True)
-    return tuple(Entry(name, it.author, it.work, it.columns) for name, it in pairs)
+    return tuple(
+        Entry(name, it.author, it.work, it.columns, author_from=it.source) for name, it in pairs
+    )
 
 
 def _encoded(rows: Sequence[Sequence[str]], argument: str) -> Stream:

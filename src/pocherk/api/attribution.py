@@ -20,6 +20,7 @@ from pocherk.analyses.segmentation.result import (
     Segmentation,
     marks_in,
     marks_listed,
+    marks_of_parts,
 )
 from pocherk.analyses.verification import Verification, lineup, verify_texts
 from pocherk.api.arguments import (
@@ -31,9 +32,11 @@ from pocherk.api.arguments import (
     given,
     is_path,
     paths_in,
+    unlabelled,
 )
 from pocherk.api.loading import asks_other_spelling, load
-from pocherk.core.corpus import Corpus, Text
+from pocherk.api.shaping import Request
+from pocherk.core.corpus import PLACEHOLDER, Corpus, Text
 from pocherk.core.errors import (
     ParameterError,
     PocherkError,
@@ -55,6 +58,7 @@ from pocherk.engine.methods.classic import Classic
 from pocherk.engine.methods.whitened import Whitened
 from pocherk.engine.reference import Reference, word_settings
 from pocherk.engine.trials import Model
+from pocherk.features.shaping import is_joined
 from pocherk.features.units import without_lines
 from pocherk.features.unlike_spelling import in_spelling_of, unlike_division
 from pocherk.measures.variants import DELTA_VARIANTS
@@ -110,7 +114,7 @@ class Attributor:
 
     def fit(self, known: WholeTexts) -> "Attributor":
         """Learn from texts by two or more authors. Problems in them are warned of."""
-        texts = Reference.of(as_corpus(known, "known", read=load))
+        texts = Reference.of(_signed(as_corpus(known, "known", read=load)))
         self._learn(texts)
         self.notes = sentences(warnings_from(texts.inspection, _PROBLEMS))
         self._warn()
@@ -300,7 +304,8 @@ def segment(
         known: A folder, a corpus, an index, a model file or a fitted ``Attributor``.
         book: A file, a loaded text, or ``{"name": string}``.
         marks: Places to show, such as chapters: a regular expression, positions in characters,
-            a mapping from labels to positions, or the ``Path`` of a file that lists them.
+            a mapping from labels to positions, or the ``Path`` of a file that lists them. If not
+            given, those of the book's own parts.
         significance: The share of one-hand books in which a change may be found.
         fitting: Options of ``Attributor``, such as ``closed_set``. They override a model's own.
 
@@ -326,7 +331,7 @@ def segment(
         path = as_path(marks, "marks")
         data = read_bytes(path)
         marks = marks_listed(text.original, decode(path, data).splitlines() if data else [], path)
-    found = () if marks is None else marks_in(Book.of(text), marks)
+    found = marks_in(Book.of(text), marks_of_parts(text) if marks is None else marks)
     if source is None:
         result = segment_alone(text, significance, recorded(word_settings(corpus)))
     else:
@@ -336,11 +341,20 @@ def segment(
     return replace(result, marks=found)
 
 
+def _signed(known: Corpus) -> Corpus:
+    """Without the texts that are filed under 'unknown' or the like, unless that is all of them."""
+    nobody = {it.name: it for it in known.entries if not it.author and PLACEHOLDER in it.columns}
+    if len(nobody) in (0, len(known)):
+        return known
+    warn(Message("warning.unsigned", texts=[*nobody]))
+    return known.select(name for name in known if name not in nobody)
+
+
 def _only_text(corpus: Corpus) -> Text:
     if len(corpus) > 1:
         raise PocherkError(
             f"The book must be one text, not {len(corpus):,} ({listed(corpus, 3)}). Name one file, "
-            f"with any volumes joined. {_ORDER}"
+            f"or join its volumes with --join all (load(..., join='all')). {_ORDER}"
         )
     return Text(corpus, 0)
 
@@ -353,14 +367,16 @@ def read_known(
     ``reading`` are keywords of ``load``. The bad files of all the arguments are named at once.
     """
     opened: list[Attributor | Corpus] = []
+    request = Request.taken_from(reading)
 
     def read_other(argument: str, texts: Any) -> Corpus | None:
-        unlabelled: dict[str, Any] = reading | {"metadata": None}
         if texts is None:
             return None
         if not opened:
-            return as_corpus(texts, argument, read=partial(load, **unlabelled))
-        return _read_like(texts_of(opened[0]), texts, argument, **unlabelled)
+            return as_corpus(texts, argument, read=partial(load, **unlabelled(reading)))
+        return _read_like(
+            texts_of(opened[0]), texts, argument, request.joins, **unlabelled(reading)
+        )
 
     readers: list[Callable[[], Any]] = [partial(read_other, *other) for other in others.items()]
     _, *corpora = all_read(lambda: opened.append(_opened(known, reading)), *readers)
@@ -368,21 +384,32 @@ def read_known(
     for place, texts in zip(others.values(), corpora, strict=True):
         if texts and isinstance(source, Corpus) and is_path(known) and is_path(place):
             source = _without_inner(source, paths_in(known) or [], texts, paths_in(place) or [])
+    if request:
+        texts, corpora = request.on_sides(texts_of(source), dict(zip(others, corpora, strict=True)))
+        if isinstance(source, Corpus):
+            source = texts
+        elif texts.entries != source.known.entries:
+            source = copy(source).fit(texts)
     return source, corpora
 
 
 def _opened(known: Known, reading: Mapping[str, Any]) -> Attributor | Corpus:
-    read: Reader = partial(load, **reading, keep_text=False)
+    read: Reader = partial(load, **{"keep_text": False, **reading})
     if isinstance(known, str | PathLike) and archive_kind(as_path(known, "known")) == "model":
         model = Attributor.load(known)
         fold, latin = reading.get("fold", True), reading.get("latin", False)
         respelled = asks_other_spelling(word_settings(model.known), fold, latin)
-        return model.fit(read(known)) if respelled or reading.get("metadata") is not None else model
+        is_renamed = any(reading.get(it) is not None for it in ("metadata", "authors"))
+        return model.fit(read(known)) if respelled or is_renamed else model
     return known if isinstance(known, Attributor) else as_corpus(known, "known", read=read)
 
 
-def _read_like(known: Corpus, texts: WholeTexts, argument: str, **reading: Any) -> Corpus:
+def _read_like(
+    known: Corpus, texts: WholeTexts, argument: str, joins: bool = False, **reading: Any
+) -> Corpus:
     own, is_questioned = word_settings(known), argument in ("questioned", "book")
+    # Texts that are judged together lose their own signature, as known ones do.
+    is_questioned &= not (joins or (isinstance(texts, Corpus) and is_joined(texts)))
     reading |= {key: getattr(own, key) for key in ("fold", "latin", "spelling", "like_stylo")}
     if is_questioned:  # What recurs only among these must not make one's verdict hang on another.
         reading["keep_recurring"] = True

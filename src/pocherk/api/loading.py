@@ -9,6 +9,7 @@ import numpy as np
 
 from pocherk.analyses.distances import Distances
 from pocherk.api.arguments import (
+    Authors,
     Loadable,
     Metadata,
     PathName,
@@ -16,13 +17,15 @@ from pocherk.api.arguments import (
     as_corpus,
     as_metadata,
     as_path,
+    as_pattern,
     entries_named,
     is_frame,
     paths_in,
     require_alike,
 )
+from pocherk.api.shaping import Join, Request, Split, Where
 from pocherk.core.arrays import Floats
-from pocherk.core.corpus import Corpus, Entry, FrequencyTable
+from pocherk.core.corpus import PLACEHOLDER, Corpus, Entry, FrequencyTable
 from pocherk.core.errors import (
     FileError,
     PocherkError,
@@ -36,15 +39,18 @@ from pocherk.core.memory import paused_collection
 from pocherk.core.message import Message, sentences
 from pocherk.core.settings import SPELLING, Settings, recorded
 from pocherk.features.joining import join_corpora
+from pocherk.features.shaping import shaped
 from pocherk.features.units import derive_units, recounted
 from pocherk.features.unlike_spelling import unlike_division
 from pocherk.features.windows import cut_into_samples
 from pocherk.reading.authorship import identify
 from pocherk.reading.discovery import discover
 from pocherk.reading.document import Document
+from pocherk.reading.formats import split_name
 from pocherk.reading.labels import Label
 from pocherk.reading.loader import Instructions, Source, read_sources
 from pocherk.reading.number_tables import NumberTable, is_number_table, read_number_table
+from pocherk.reading.path_patterns import PathPattern
 from pocherk.reading.recurring import cut_recurring, find_recurring
 from pocherk.reading.tokenizing import Tokenizer, require_tokenizer, tokenizer_name
 from pocherk.reading.word_lists import read_word_list
@@ -59,9 +65,13 @@ _LAYOUTS = (
 
 
 def load(
-    source: Loadable,
+    source: "Loadable | Corpus",
     *,
     metadata: Metadata = None,
+    authors: Authors = None,
+    split: Split = None,
+    where: Where = None,
+    join: Join = None,
     lemmas: bool = False,
     tags: bool = False,
     ngrams: int = 1,
@@ -81,8 +91,13 @@ def load(
 
     Args:
         source: A folder, a file, an index, a list of them, a mapping of names to strings,
-            or a DataFrame with one text in a row.
+            a DataFrame with one text in a row, or a corpus to split, choose from or join.
         metadata: A CSV or xlsx file, or a DataFrame, that gives each file's author and work.
+        authors: How paths name authors, such as '{author}_-_{title}'; or 'header'.
+        split: One text for each 'speaker', 'act', 'scene', 'chapter', 'poem' or 'form', or for
+            each heading that this regular expression matches. A list crosses several.
+        where: Keep the texts and parts with 'form=prose', 'year<1870' or ``{'act': [1, 2]}``.
+        join: One text for each value of this column, such as 'work' or 'author'.
         lemmas: Count lemmas: a CoNLL-U file's own, or for Russian those of pymorphy3.
         tags: Count parts of speech, from the same sources.
         ngrams: Count runs of this many words, lemmas or tags.
@@ -106,29 +121,39 @@ def load(
     settings = Settings(
         lemmas, ngrams, chars, fold, like_stylo, named, tags=tags, latin=latin, spelling=spelling
     )
-    table = as_metadata(metadata)
+    table, pattern = as_metadata(metadata), as_pattern(authors)
+    shaping = Request.of(split, where, join).alone()
     paths = paths_in(source)
 
-    def read(paths: list[Path] | None, settings: Settings, authors: Any) -> Corpus:
+    def read(paths: list[Path] | None, settings: Settings, naming: Any) -> Corpus:
         sources, skipped = _sources(source, paths, table, text_column)
-        keep = keep_text or bool(settings.chars)
+        keep = keep_text or bool(settings.chars or shaping)
         instructions = Instructions(settings, tokenizer, keep, text_column)
         cuts = not (keep_recurring or settings.like_stylo)
-        return _read(sources, skipped, instructions, authors, skip_bad, scheduler, cuts)
+        return _read(sources, skipped, instructions, naming, skip_bad, scheduler, cuts)
 
-    if stored := {path: _reopened(path, settings) for path in paths or () if archive_kind(path)}:
+    seen = len(source.notes) if isinstance(source, Corpus) else 0
+    if isinstance(source, Corpus):
+        corpus = shaped(
+            _renamed(_as_wanted(source, settings, "The corpus"), table, pattern), shaping
+        )
+    elif stored := {path: _reopened(path, settings) for path in paths or () if archive_kind(path)}:
         parts, labels = list(stored.values()), [path.stem for path in stored]
         if files := [path for path in paths or () if path not in stored]:
             # Files beside an index are read as its texts were.
             alike = replace(parts[0].settings or settings, tokenizer=settings.tokenizer)
-            parts.append(read(files, alike, None))
+            parts.append(read(files, alike, (None, None)))
             labels.append("files")
         require_alike(*parts)
         corpus = parts[0] if len(parts) == 1 else join_corpora(parts, labels)
-        corpus = corpus if table is None else _with_metadata(corpus, table)
+        corpus = shaped(_renamed(corpus, table, pattern), shaping)
+    elif shaping and settings.unit != "words":
+        # Lemmas and n-grams are worked out once, and only for what is left.
+        in_words = settings.in_unit_of(Settings())
+        corpus = recounted(shaped(read(paths, in_words, (table, pattern)), shaping), settings)
     else:
-        corpus = read(paths, settings, table)
-    for note in corpus.notes:
+        corpus = shaped(read(paths, settings, (table, pattern)), shaping)
+    for note in corpus.notes[seen:]:
         warn(note)
     return corpus
 
@@ -165,7 +190,7 @@ def _read(
     sources: Sequence[Source],
     skipped: list[FileError],
     instructions: Instructions,
-    table: Any,
+    naming: tuple[Any, PathPattern | None],
     skip_bad: bool,
     scheduler: Any,
     cuts_recurring: bool,
@@ -173,7 +198,7 @@ def _read(
     loaded = read_sources(sources, instructions, scheduler)
     if loaded.errors and not (skip_bad and loaded.readings):
         raise UnreadableFilesError(loaded.errors, can_skip=bool(loaded.readings))
-    found = identify([reading.label for reading in loaded.readings], table)
+    found = identify([reading.label for reading in loaded.readings], *naming)
     entries = tuple(
         Entry(
             *(read.label.name, it.author, it.work, it.columns),
@@ -181,6 +206,7 @@ def _read(
             *(read.sha256, read.old_spelling),
             typed=read.typed,
             omitted=read.omitted,
+            author_from=it.source,
         )
         for read, it in zip(loaded.readings, found.identities, strict=True)
     )
@@ -239,6 +265,10 @@ def _reopened(path: Path, wanted: Settings) -> Corpus:
         corpus = read_model(path).calibration.model.known.corpus
     else:
         corpus = read_index(path)
+    return _as_wanted(corpus, wanted, path)
+
+
+def _as_wanted(corpus: Corpus, wanted: Settings, path: object) -> Corpus:
     stored = corpus.settings or wanted.in_unit_of(Settings())
     changed = wanted.like_stylo not in (None, stored.like_stylo) or asks_other_spelling(
         stored, wanted.fold, wanted.latin
@@ -262,31 +292,51 @@ def asks_other_spelling(stored: Settings, fold: bool, latin: bool) -> bool:
     return (stored.fold and not fold) or (latin and not stored.latin)
 
 
-def _with_metadata(corpus: Corpus, metadata: Any) -> Corpus:
-    labels = [
-        Label(e.name, e.name, Path(e.file) if e.file else None, None, _own_cells(e))
-        for e in corpus.entries
-    ]
-    found = identify(labels, metadata)
+def _renamed(corpus: Corpus, metadata: Any, pattern: PathPattern | None) -> Corpus:
+    """Texts that were read before, with their authors and works taken anew."""
+    if metadata is None and pattern is None:
+        return corpus
+    found = identify([_stored_label(it, bool(pattern)) for it in corpus.entries], metadata, pattern)
     entries = tuple(
-        replace(entry, author=it.author, work=it.work, columns=it.columns)
+        replace(
+            entry,
+            author=it.author,
+            work=it.work,
+            columns=it.columns,
+            author_from=entry.author_from if it.source == "cell" else it.source,
+        )
         for entry, it in zip(corpus.entries, found.identities, strict=True)
     )
     return replace(corpus, entries=entries, notes=sentences([*corpus.notes, *found.notes]))
 
 
-def _own_cells(entry: Entry) -> dict[str, str]:
-    return {**entry.columns, "work": entry.work} | (
-        {"author": entry.author} if entry.author else {}
+def _stored_label(entry: Entry, by_path: bool) -> Label:
+    """A part of a file goes by the file's name, and so does any text if its path is to be read."""
+    stem = split_name(entry.file or "")[0]
+    is_files_own = entry.name.startswith(f"{stem}: ") or (by_path and f"/{stem}" in entry.name)
+    cells = {key: cell for key, cell in entry.columns.items() if key != PLACEHOLDER}
+    cells["author"] = entry.author or entry.columns.get(PLACEHOLDER, "")
+    if not by_path:
+        cells["work"] = entry.work
+    return Label(
+        entry.name,
+        stem if stem and is_files_own else entry.name,
+        Path(entry.file) if entry.file else None,
+        entry.columns.get("folder") if by_path else None,
+        cells,
     )
 
 
-def read_table(path: PathName, metadata: Metadata = None) -> FrequencyTable:
+def read_table(
+    path: PathName, metadata: Metadata = None, *, authors: Authors = None
+) -> FrequencyTable:
     """A frequency table, which can stand for a corpus wherever counts suffice."""
-    return _frequencies(read_number_table(file := as_path(path, "path")), file, metadata)
+    return _frequencies(read_number_table(file := as_path(path, "path")), file, metadata, authors)
 
 
-def _frequencies(table: NumberTable, file: Path, metadata: Metadata) -> FrequencyTable:
+def _frequencies(
+    table: NumberTable, file: Path, metadata: Metadata, authors: Authors
+) -> FrequencyTable:
     if table.is_square:
         raise FileError(file, "holds distances, not frequencies. `pocherk cluster` takes those.")
     names, words, values = table.rows, table.columns, table.values
@@ -306,15 +356,19 @@ def _frequencies(table: NumberTable, file: Path, metadata: Metadata) -> Frequenc
         )
     if _is_turned(values):
         raise FileError(file, f"seems to have its texts and words the other way round. {_LAYOUTS}")
-    return FrequencyTable(entries_named(names, as_metadata(metadata)), tuple(words), values)
+    return FrequencyTable(
+        entries_named(names, as_metadata(metadata), authors), tuple(words), values
+    )
 
 
-def read_distances(path: PathName, metadata: Metadata = None) -> Distances:
+def read_distances(
+    path: PathName, metadata: Metadata = None, *, authors: Authors = None
+) -> Distances:
     """A square table of distances, which can be drawn or clustered."""
-    return _distances(read_number_table(file := as_path(path, "path")), file, metadata)
+    return _distances(read_number_table(file := as_path(path, "path")), file, metadata, authors)
 
 
-def _distances(table: NumberTable, file: Path, metadata: Metadata) -> Distances:
+def _distances(table: NumberTable, file: Path, metadata: Metadata, authors: Authors) -> Distances:
     if odd := sorted(set(table.rows) ^ set(table.columns)):
         raise FileError(
             file,
@@ -327,16 +381,16 @@ def _distances(table: NumberTable, file: Path, metadata: Metadata) -> Distances:
         raise FileError(
             file, "is not a distance table: it must be symmetric, with zeros on the diagonal."
         )
-    entries = entries_named(table.rows, as_metadata(metadata))
+    entries = entries_named(table.rows, as_metadata(metadata), authors)
     values = np.maximum((values + values.T) / 2, 0)
     np.fill_diagonal(values, 0)
     return Distances(entries, entries, values, recorded(None, distances_from=file.name))
 
 
-def read_stored(path: Path, metadata: Path | None = None) -> FrequencyTable | Distances:
+def read_stored(path: Path, metadata: Path | None, authors: Authors) -> FrequencyTable | Distances:
     """Whichever of the two a table of numbers is."""
     table = read_number_table(file := as_path(path, "path"))
-    return (_distances if table.is_square else _frequencies)(table, file, metadata)
+    return (_distances if table.is_square else _frequencies)(table, file, metadata, authors)
 
 
 def read_words(path: PathName) -> list[str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from pocherk.cli.options import Seed, UnitOptions, WordOptions
+from pocherk.cli.options import Seed, UnitOptions, WordOptions, say_authors
 from pocherk.cli.output import FigureOptions
 from pocherk.cli.running import held_notes
 from pocherk.core.errors import ParameterError, all_read, require_choice, warn
@@ -15,6 +15,7 @@ from pocherk.core.message import Message
 
 if TYPE_CHECKING:
     from pocherk.analyses.contrast.sides import Group
+    from pocherk.api.arguments import Reader
     from pocherk.api.contrasting import Finder
 
 _STRAY_ROWS = "reading.metadata.stray_rows"
@@ -36,9 +37,15 @@ class SideOptions:
         """With a corpus, the metadata is the corpus's, and not that of files beside it."""
         from pocherk.api.contrasting import Finder
 
-        corpus = reading.load(self.corpus, keep_text=False) if self.corpus else None
-        changes = {"metadata": None} if corpus else {}
-        return Finder(corpus, self.by, lambda it: reading.load(it, keep_text=False, **changes))
+        if self.corpus is None:
+            return Finder(None, self.by, _reader(reading, "known"))
+        corpus = _reader(reading, "known")(self.corpus)
+        say_authors(corpus.entries)
+        return Finder(corpus, self.by, _reader(reading, "questioned"))
+
+
+def _reader(reading: UnitOptions, side: str) -> "Reader":
+    return partial(reading.load_side, side=side, main="known", keep_text=False)
 
 
 def zeta(
@@ -104,7 +111,7 @@ def zeta(
     keywords = selection.keywords()
     finder = within.finder(reading)
     asked = [questioned if len(questioned) > 1 else questioned[0]] if questioned else []
-    unlabelled = replace(finder, load=partial(reading.load, keep_text=False, metadata=None))
+    unlabelled = replace(finder, load=_reader(reading, "questioned"))
     groups, placed = all_read(
         lambda: _groups(finder, sides), lambda: [unlabelled.group(it, "questioned") for it in asked]
     )
@@ -158,6 +165,8 @@ def compare(
     keywords = selection.keywords()
     finder = within.finder(reading)
     groups = _groups(finder, sides or [])
+    if len(groups) == 1 and not within.corpus:
+        say_authors(groups[0].texts.entries)
     result = compare_sides(
         *groups, corpus=finder.corpus, by=within.by, seed=seed, top=top, **keywords
     )

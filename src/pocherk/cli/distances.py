@@ -17,6 +17,7 @@ from pocherk.cli.options import (
     UnitOptions,
     VariantName,
     WordOptions,
+    say_authors,
 )
 from pocherk.cli.output import FigureOptions, OutputOptions, say_written
 from pocherk.core.errors import ParameterError, all_read, warn
@@ -97,14 +98,16 @@ def delta(
     keywords = selection.keywords()
     if against:
         source, reference = all_read(
-            lambda: reading.load_counts(texts, alone=False, metadata=None),
-            lambda: reading.load_counts(against, alone=False),
+            lambda: reading.load_counts(texts, "questioned"),
+            lambda: reading.load_counts(against, "known"),
         )
+        say_authors(reference.entries)
         warn_of_both(source, reference)
     else:
-        if out.wants_everything and not nearest:
+        if out.wants_everything and not (nearest or reading.join or reading.where):
             refuse_too_many(texts, require_room_for_matrix)
         source = reference = reading.load_counts(texts)
+        say_authors(source.entries)
         warn_of_problems(source)
     source = sampling.apply(source)
     reference = sampling.apply(reference) if against else source
@@ -180,7 +183,7 @@ def cluster(
     variant = variant and variant.lower()
     plan = Plan(method.lower(), variant, linkage, groups, strength, covariance, sampling.seed)
     keywords = asdict(plan) | selection.keywords()
-    if plan.needs_distances:
+    if plan.needs_distances and not (reading.join or reading.where):
         refuse_too_many(texts, require_room_for_clustering)
     source = _load(texts, reading)
     result = cluster_texts(sampling.apply(source), like_stylo=reading.like_stylo, **keywords)
@@ -189,6 +192,7 @@ def cluster(
 
 
 def _load(paths: list[Path], reading: UnitOptions) -> Any:
+    from pocherk.analyses.distances import Distances
     from pocherk.api.loading import read_stored
     from pocherk.reading.number_tables import is_number_table
 
@@ -196,8 +200,12 @@ def _load(paths: list[Path], reading: UnitOptions) -> Any:
         reading.text_column or reading.lemmas or reading.tags or reading.chars or reading.ngrams > 1
     )
     if len(paths) == 1 and not chooses_units and is_number_table(paths[0]):
-        return read_stored(paths[0], reading.metadata)
-    return reading.load_counts(paths)
+        reading.require_unshaped(paths[0])
+        stored = read_stored(paths[0], reading.metadata, reading.authors)
+        say_authors(stored.rows if isinstance(stored, Distances) else stored.entries)
+        return stored
+    say_authors((texts := reading.load_counts(paths)).entries)
+    return texts
 
 
 def _several(text: str) -> Sequence[int] | None:

@@ -1,17 +1,19 @@
 """The options that mean the same in every command."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from pocherk.cli.output import say
 from pocherk.core.errors import ParameterError
 from pocherk.measures.variants import DELTA_VARIANTS
 
 if TYPE_CHECKING:
     from pocherk.api.attribution import Attributor
-    from pocherk.core.corpus import Corpus, Countable
+    from pocherk.core.corpus import Corpus, Countable, Entry
 
 
 Texts = Annotated[
@@ -35,6 +37,29 @@ class ReadOptions:
     metadata: Annotated[
         Path | None,
         Option(metavar="FILE", help="CSV or xlsx with the columns file, author and, if any, work."),
+    ] = None
+    authors: Annotated[
+        str | None,
+        Option(metavar="PATTERN", help="How paths name authors: '{author}_-_{title}', or header."),
+    ] = None
+    split: Annotated[
+        list[str] | None,
+        Option(
+            metavar="PART",
+            help="One text for each speaker, act, scene, chapter, poem or form, or for each "
+            "heading that a regular expression matches.",
+        ),
+    ] = None
+    where: Annotated[
+        list[str] | None,
+        Option(
+            metavar="CONDITION",
+            help="Keep only the texts and parts with form=prose, 'year<1870' or 'words>=500'.",
+        ),
+    ] = None
+    join: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN", help="One text for each work, author or value of this column."),
     ] = None
     fold: Annotated[
         bool,
@@ -66,9 +91,25 @@ class ReadOptions:
     def load_known(
         self, known: Path, **others: Path | list[Path] | None
     ) -> tuple["Attributor | Corpus", list["Corpus | None"]]:
-        from pocherk.api.attribution import read_known
+        from pocherk.api.attribution import read_known, texts_of
 
-        return read_known(known, {name: it or None for name, it in others.items()}, **asdict(self))
+        texts = {name: it or None for name, it in others.items()}
+        source, corpora = read_known(known, texts, **asdict(self))
+        say_authors(texts_of(source).entries)
+        return source, corpora
+
+    def load_side(
+        self, source: Path | list[Path], side: str, main: str, **changes: Any
+    ) -> "Corpus":
+        """The 'known' or the 'questioned' texts. The ``main`` side's are split and joined."""
+        from pocherk.api.arguments import unlabelled
+        from pocherk.api.loading import load
+        from pocherk.api.shaping import Request
+
+        options = asdict(self) | changes
+        request = Request.taken_from(options)
+        corpus = load(source, **(options if side == "known" else unlabelled(options)))
+        return request.on_side(corpus, side, main)
 
 
 @dataclass(frozen=True)
@@ -90,25 +131,36 @@ class UnitOptions(ReadOptions):
         ),
     ] = None
 
-    def load_counts(
-        self, source: Path | list[Path], *, alone: bool = True, **changes: Any
-    ) -> "Countable":
+    def load_counts(self, source: Path | list[Path], side: str | None = None) -> "Countable":
         """Texts or a stored frequency table, for a command that needs no more than counts.
 
-        Unless the source is ``alone``, the options for units may be meant for the other one.
+        If it is one ``side`` of two, the options for units may be meant for the other one.
         """
         from pocherk.api.loading import read_table
         from pocherk.reading.number_tables import is_number_table
 
         paths = source if isinstance(source, list) else [source]
         if len(paths) > 1 or self.text_column or not is_number_table(paths[0]):
-            return self.load(source, keep_text=False, **changes)
-        if alone and (self.lemmas or self.tags or self.ngrams > 1 or self.chars):
+            if side:
+                return self.load_side(source, side, "questioned", keep_text=False)
+            return self.load(source, keep_text=False)
+        if side != "known" or self.where or "known:" in f"{self.split}{self.join}":
+            self.require_unshaped(paths[0])
+        if not side and (self.lemmas or self.tags or self.ngrams > 1 or self.chars):
             raise ParameterError(
                 f"{paths[0]} is a frequency table, so its units are fixed. Leave out --lemmas, "
                 "--tags, --ngrams and --chars, or give the texts."
             )
-        return read_table(paths[0], metadata=changes.get("metadata", self.metadata))
+        if side == "questioned":
+            return read_table(paths[0])
+        return read_table(paths[0], self.metadata, authors=self.authors)
+
+    def require_unshaped(self, table: Path) -> None:
+        if self.split or self.where or self.join:
+            raise ParameterError(
+                f"{table} is a table of numbers, so its texts are fixed. Leave out --split, "
+                "--where and --join, or give the texts."
+            )
 
 
 @dataclass(frozen=True)
@@ -172,6 +224,13 @@ class SampleOptions:
         if not isinstance(texts, Corpus):
             raise ParameterError("A frequency table cannot be cut into samples: give the texts.")
         return samples(texts, self.sample_size, random=self.random_samples, seed=self.seed)
+
+
+def say_authors(entries: Sequence["Entry"]) -> None:
+    """The line on whom the command found, and from what."""
+    from pocherk.core.corpus import authors_found
+
+    say(authors_found(entries))
 
 
 def n_mfw_of(mfw: str | None) -> int | str | None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pocherk.cli.options import ReadOptions, Texts, UnitOptions
+from pocherk.cli.options import ReadOptions, Texts, UnitOptions, say_authors
 from pocherk.cli.output import OutputOptions, say
 from pocherk.cli.running import held_notes
 from pocherk.core.errors import warn
@@ -24,6 +24,7 @@ def check(texts: Texts, out: OutputOptions, reading: ReadOptions) -> None:
 
     with held_notes() as notes:
         corpus = reading.load(texts, keep_text=False)
+    say_authors(corpus.entries)
     for note in notes:
         if str(note) not in corpus.notes:  # Those are among the findings.
             warn(note)
@@ -63,6 +64,7 @@ def index(
     from pocherk.api.loading import index
 
     corpus = reading.load(texts)
+    say_authors(corpus.entries)
     index(corpus, output)
     sizes = {"texts": len(corpus), "authors": len(corpus.authors)}
     units, unit = int(corpus.units.lengths.sum()), corpus.settings and corpus.settings.unit

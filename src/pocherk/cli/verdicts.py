@@ -1,6 +1,6 @@
 """The commands that judge texts by known ones: report, attribute, verify, evaluate, segment."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -258,14 +258,24 @@ def segment(
     Each segment goes to a candidate or to an unknown hand, and each boundary comes with an
     interval and its sentence. Without KNOWN, finds the significant changes of style in the book.
     """
+    from pocherk.analyses.segmentation.result import marks_of_parts
     from pocherk.api.attribution import segment
+    from pocherk.api.shaping import Request
+    from pocherk.core.corpus import Text
+    from pocherk.features.shaping import marked_for
 
     if len(paths) > 2:
         raise ParameterError(f"Give KNOWN and one BOOK, or a BOOK alone; not {len(paths)} paths.")
     if marks is not None and marks_file:
         raise ParameterError("Give --marks or --marks-file, not both.")
-    known, (book,) = reading.load_known(paths[0], book=paths[1]) if paths[1:] else (None, [None])
-    book, options = book or reading.load(paths), asdict(fitting)
-    out.deliver(
-        segment(known, book, marks=marks_file or marks, significance=significance, **options)
-    )
+    # Here the parts are not cut out, but marked.
+    whole, parts = replace(reading, split=None), Request.of(reading.split).alone()
+    if parts and (marks is not None or marks_file):
+        raise ParameterError("In segment, --split marks the parts. Give it or --marks, not both.")
+    known, (book,) = whole.load_known(paths[0], book=paths[1]) if paths[1:] else (None, [None])
+    book, options = book or whole.load(paths), asdict(fitting)
+    shown: Any = marks_file or marks
+    if parts:
+        first = Text(marked_for(book, parts)[0], 0)
+        shown = marks_of_parts(first, [it.kind for it in parts.split])
+    out.deliver(segment(known, book, marks=shown, significance=significance, **options))

@@ -1,5 +1,6 @@
 """The immutable corpus: what is known of each text, its units, and its running text."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -10,12 +11,16 @@ import numpy as np
 
 from pocherk.core.arrays import Bytes, Codes, Flags, Floats, Ids, Ints
 from pocherk.core.errors import ParameterError, PocherkError, counted, listed
+from pocherk.core.message import Message, presenter
+from pocherk.core.running_text import PARTS, Span
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Rows, Stream
 from pocherk.core.vocabulary import Kind, Vocabulary
 
 RecurringLine = tuple[int, int, int]
 """The hash of a line's first tokens, the number of all its tokens, and their hash."""
+PLACEHOLDER = "placeholder"
+"""The column that keeps what stood in the place of an author, such as 'Anonymous'."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +32,15 @@ class Originals:
     """Shape (texts, 2): where each text starts and stops in ``utf8``."""
     places: Codes
     """For each of the spelled ids, the character of its text at which the token starts."""
+    spans: tuple[tuple[Span, ...], ...] = ()
+    """Each text's parts, in the order of their starts; or nothing, if no text has any."""
+
+    def spans_of(self, row: int) -> tuple[Span, ...]:
+        return self.spans[row] if self.spans else ()
+
+    def select(self, rows: Rows) -> "Originals":
+        chosen = np.arange(len(self.bounds))[rows].tolist() if self.spans else []
+        return replace(self, bounds=self.bounds[rows], spans=tuple(map(self.spans_of, chosen)))
 
     def text(self, row: int) -> str:
         start, stop = self.bounds[row]
@@ -61,11 +75,10 @@ class RunningText:
         return np.where(self.is_word, self.form_of, np.int32(-1))
 
     def select(self, rows: Rows) -> "RunningText":
-        originals = self.originals
         return replace(
             self,
             spelled=self.spelled.select(rows),
-            originals=originals and replace(originals, bounds=originals.bounds[rows]),
+            originals=self.originals and self.originals.select(rows),
             lemmas=self.lemmas and self.lemmas.select(rows),
             tags=self.tags and self.tags.select(rows),
             uncut=self.uncut and self.uncut.select(rows),
@@ -90,19 +103,46 @@ class Entry:
     """Whether the author typed it, as in mail and chats."""
     omitted: Mapping[str, int] = field(default_factory=dict)
     """The words that were left out as not the author's, by kind."""
+    author_from: str | None = field(default=None, compare=False)
+    """Where the name was found: 'file', 'folder', 'header', 'cell', 'metadata' or 'pattern'."""
 
     def label(self, column: str) -> str | None:
-        """The value of 'author', 'work' or a metadata column, named in any letter case."""
-        values = {**self.columns, "author": self.author, "work": self.work}
+        """The value of 'author', 'work', 'file' or a metadata column, named in any letter case."""
+        values = {"file": self.file, **self.columns, "author": self.author, "work": self.work}
         return {key.casefold(): value for key, value in values.items()}.get(column.casefold())
+
+
+def columns_of(entries: Sequence[Entry]) -> list[str]:
+    """The columns that any of them has, in lower case."""
+    keys = dict.fromkeys(key for entry in entries for key in entry.columns)
+    return list(dict.fromkeys(["author", "work", *map(str.casefold, keys)]))
 
 
 def labels_of(entries: Sequence[Entry], column: str) -> list[str | None]:
     """Each entry's value in a column that at least the metadata has."""
-    columns = dict.fromkeys(["author", "work", *(key for e in entries for key in e.columns)])
-    if column.casefold() not in map(str.casefold, columns):
-        raise ParameterError(f"There is no column {column!r}; there are {listed(columns, 20)}.")
+    if (name := column.casefold()) not in [*(columns := columns_of(entries)), "file"]:
+        remedy = f" Cut the texts with --split {name} (split=) first." * (name in PARTS[:-1])
+        raise ParameterError(
+            f"There is no column {column!r}; there are {listed(columns, 20)}.{remedy}"
+        )
     return [entry.label(column) for entry in entries]
+
+
+def authors_found(entries: Sequence[Entry]) -> Message:
+    """Whom the texts are by, most texts first, and from what that is known."""
+    texts = Counter(entry.author for entry in entries if entry.author is not None)
+    if not texts:
+        return Message("authors.nobody", count=len(entries))
+    sources = Counter(entry.author_from for entry in entries if entry.author is not None)
+    ranked = sorted(texts, key=lambda author: (-texts[author], author))
+    line = Message(
+        "authors.found",
+        count=len(texts),
+        sources=[Message(f"authors.from.{it or 'stored'}") for it, _ in sources.most_common()],
+        authors=[Message("authors.one", author=it, count=texts[it]) for it in ranked],
+    )
+    unsigned = len(entries) - texts.total()
+    return Message("authors.and_unsigned", line=line, count=unsigned) if unsigned else line
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -146,6 +186,10 @@ class Corpus(Mapping[str, "Text"]):
     def authors(self) -> list[str]:
         return sorted({entry.author for entry in self.entries if entry.author is not None})
 
+    def about_authors(self, language: str = "en") -> str:
+        """One line on who the authors are, and where their names were found."""
+        return str(presenter("wording").wording_in(language).text(authors_found(self.entries)))
+
     @property
     def running(self) -> RunningText:
         """The texts with their punctuation and order, for analyses that need more than counts."""
@@ -170,6 +214,8 @@ class Corpus(Mapping[str, "Text"]):
     def by(self, value: str | int, column: str = "author") -> "Corpus":
         """The texts of one author, or those with this value in another metadata column."""
         value, labels = str(value), labels_of(self.entries, column)
+        if column == "author" and value not in labels:  # Texts that are filed under 'unknown'.
+            labels = [it.author or it.columns.get(PLACEHOLDER) for it in self.entries]
         present = sorted({label for label in labels if label is not None})
         alike = [label for label in present if label.casefold() == value.casefold()]
         if value not in present and len(alike) != 1:
@@ -212,6 +258,11 @@ class Text(Sequence[str]):
         """The character of ``original`` at which each token starts, punctuation included."""
         spelled = self.corpus.running.spelled
         return self._originals.places[spelled.starts[self.row] : spelled.stops[self.row]]
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """Its speeches, acts, chapters and other parts, in characters of ``original``."""
+        return self._originals.spans_of(self.row)
 
     @property
     def _originals(self) -> Originals:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+PARTS = ("speaker", "act", "scene", "chapter", "poem", "form", "text")
+"""The kinds of part. A 'text' is one of those that were joined into this one."""
+
 
 @dataclass(frozen=True)
 class Span:

@@ -33,6 +33,8 @@ class Settings:
     latin: bool = False
     """Whether v is read as u, and j as i."""
     spelling: int = SPELLING
+    shaping: str | None = None
+    """How the texts were split, chosen and joined, as options of the command line."""
 
     def __post_init__(self) -> None:
         require_count("ngrams", self.ngrams, most=LONGEST_NGRAM)

@@ -59,7 +59,7 @@ def _running(parts: Sequence[RunningText], settings: Settings) -> RunningText:
 
 
 def joined_originals(parts: Sequence[RunningText]) -> Originals | None:
-    utf8, places, sizes = Spool(np.uint8), Spool(np.uint32), []
+    utf8, places, sizes, spans = Spool(np.uint8), Spool(np.uint32), [], []
     for part in parts:
         if (originals := part.originals) is None:
             return None
@@ -67,8 +67,10 @@ def joined_originals(parts: Sequence[RunningText]) -> Originals | None:
             utf8.append(originals.utf8[start:stop])
             places.append(originals.places[part.spelled.starts[row] : part.spelled.stops[row]])
             sizes.append(stop - start)
+            spans.append(originals.spans_of(row))
     bounds = bounds_of(sizes)
-    return Originals(utf8.finish(), np.column_stack([bounds[:-1], bounds[1:]]), places.finish())
+    edges = np.column_stack([bounds[:-1], bounds[1:]])
+    return Originals(utf8.finish(), edges, places.finish(), tuple(spans))
 
 
 def _blank(part: RunningText) -> Stream:

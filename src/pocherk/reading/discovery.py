@@ -40,7 +40,7 @@ class SourceFile:
     stem: str
     """The file's name without its extension, in Unicode's composed form."""
     folder: str | None
-    """The first-level subfolder of the given folder that holds the file, if any."""
+    """The subfolders of the given folder that lead to the file, with slashes between them."""
     size: int
     content: bytes | FileError | None = field(default=None, repr=False)
     """For a member of an archive, its bytes, or why the archive could not be read."""
@@ -212,7 +212,7 @@ def _placed(members: list[SourceFile], archive: Path, folder: str | None) -> lis
 def _walk(
     root: Path, skipped: list[FileError]
 ) -> Iterator[tuple[os.DirEntry[str], Path, str | None]]:
-    """Each file under ``root``, with its parent and its first-level subfolder."""
+    """Each file under ``root``, with its parent and the subfolders that lead to it."""
     pending: deque[tuple[Path, str | None]] = deque([(root, None)])
     seen: set[tuple[int, int]] = set()
     while pending:
@@ -239,7 +239,7 @@ def _walk(
             else:
                 # Links wait until last, so that a folder is known by its real name.
                 add = pending.appendleft if entry.is_symlink() else pending.append
-                add((parent / name, folder or printable(name)))
+                add((parent / name, "/".join(filter(None, [folder, printable(name)]))))
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:

@@ -6,6 +6,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from pocherk.core.message import Message, Note
@@ -13,28 +14,79 @@ from pocherk.core.message import Message, Note
 _TYPEWRITER = str.maketrans("ё‘’ʼ`“”„«»‐‑‒–—−", "е" + "'" * 4 + '"' * 5 + "-" * 6)
 
 
+# What people and programs write when they do not know. NA may be an author's initials.
+_NOBODY = re.compile(
+    r"(?:(?:the)?author|автор|auteur|autor)?"
+    r"(?:unknown|anon|anonym(?:ous|us|e|o)?|anónimo|anonimo|unattributed|unidentified|unsigned"
+    r"|not(?:known|available|given|specified|stated)|unspecified|undefined|unbekannt|inconnu"
+    r"|desconocido|ignoto|аноним(?:н(?:ый|о|ые))?|анон|неизв|неизвест(?:ен|н(?:ый|ая|о|ые|а))"
+    r"|не(?:указан|установлен|определен)[оа]?|невідомий|анонім)"
+    r"(?:authors?|writer|user|sender|автор|авторы|пользователь|отправитель)?"
+    r"|no(?:author|name|ne)|n/a|n/d|nan|null|various(?:authors)?|tbd|нет(?:автора|данных)?"
+    r"|без(?:автора|подписи|имени)|н/д|б/а|разныеавторы|коллективавторов|佚名|无名氏|無名氏"
+    r"|(?P<gone>(?:deleted|removed|redacted)(?:account|user)?|удален[оа]?"
+    r"|удаленный(?:аккаунт|пользователь)|(?:аккаунт|пользователь)удален)|"
+)
+_AROUND_NOBODY = re.compile(r"[\s_\-.,:;'\"()\[\]<>{}#?*…]+")
+
+
 @dataclass(frozen=True)
 class Label:
-    """A text's unique `name`, and the `stem` that it had before being made unique.
-
-    `folder` is the first-level subfolder, and `columns` are a table row's own cells.
-    """
+    """A text's unique `name`, and the `stem` that it had before being made unique."""
 
     name: str
     stem: str
     path: Path | None = None
     folder: str | None = None
+    """The subfolders that lead to the file, with slashes between them."""
     columns: Mapping[str, str] = field(default_factory=dict)
+    """A table row's own cells."""
+    header: Mapping[str, str] = field(default_factory=dict)
+    """The author, title and date that the file states of itself."""
+    is_row: bool = False
+    """Whether it is one of many texts in a file or a table, as a message is."""
 
     @property
     def folders(self) -> tuple[str, ...]:
-        """The subfolders that lead to the file, outermost first."""
-        if self.folder is None:
-            return ()
-        above = self.path.parts[:-1] if self.path else ()
-        if self.folder not in above:
-            return (self.folder,)
-        return above[len(above) - 1 - above[::-1].index(self.folder) :]
+        return tuple(self.folder.split("/")) if self.folder else ()
+
+
+@dataclass(frozen=True)
+class Naming:
+    """The author, if the text's name or place gives one, and the title of its work."""
+
+    author: str | None
+    title: str
+    source: str = "file"
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to read a whole listing, and the pattern with which a user could ask for it."""
+
+    source: str
+    pattern: str
+    namings: Sequence[Naming]
+
+
+@lru_cache(4096)
+def is_placeholder(name: str) -> bool:
+    """Whether it stands for nobody.
+
+    >>> [is_placeholder(name) for name in ("[deleted]", "Автор неизвестен", "?", "N/A", "Anna")]
+    [True, True, True, True, False]
+    """
+    return _as_nobody(name) is not None and name != "Nan"  # A name, unlike pandas's nan.
+
+
+def is_erased(placeholder: str) -> bool:
+    """Whether it is what a site puts for every deleted account alike."""
+    return bool((found := _as_nobody(placeholder)) and found["gone"])
+
+
+def _as_nobody(name: str) -> re.Match[str] | None:
+    return _NOBODY.fullmatch(_AROUND_NOBODY.sub("", as_typed(name)))
 
 
 def tidy(name: str) -> str:

@@ -18,6 +18,7 @@ from pocherk.core.kernel import Kernel
 from pocherk.core.memory import Spool
 from pocherk.core.message import Message, Note
 from pocherk.core.parallel import Item, batched, parallel_map, track
+from pocherk.core.running_text import Span
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream, StreamBuilder, join_streams
 from pocherk.core.vocabulary import Kind
@@ -69,6 +70,7 @@ class Reading:
     typed: bool
     lines: Ids
     """As ``lines_of`` gives them."""
+    spans: tuple[Span, ...]
 
 
 @dataclass
@@ -159,7 +161,8 @@ def _joined(batches: Iterable[Batch], instructions: Instructions) -> Loaded:
             text_sizes.append(len(text))
     stream, lemma_stream, tag_stream = spelled.finish(), lemmas.finish(), tags.finish()
     bounds = bounds_of(text_sizes)
-    originals = Originals(utf8.finish(), np.stack([bounds[:-1], bounds[1:]], 1), places.finish())
+    edges, spans = np.stack([bounds[:-1], bounds[1:]], 1), tuple(it.spans for it in readings)
+    originals = Originals(utf8.finish(), edges, places.finish(), spans)
     annotated = len(tag_stream.ids) > 0
     running = RunningText(
         stream,
@@ -213,7 +216,8 @@ def _open(source: Source, text_column: str | None) -> Sequence[Opened | FileErro
     if isinstance(source, Document):
         name = source.name or ""
         digest = hashlib.sha256(source.text.encode("utf-8", "surrogatepass")).hexdigest()
-        return [Opened(Label(name, name, None, None, source.metadata), marked(source), digest)]
+        label = Label(name, name, None, None, source.metadata, is_row=bool(source.metadata))
+        return [Opened(label, marked(source), digest)]
     try:
         data = source.read()
         documents = read_documents(source.path, data, text_column)
@@ -230,10 +234,13 @@ def _open(source: Source, text_column: str | None) -> Sequence[Opened | FileErro
 def _label(file: SourceFile, document: Document, number: int | None) -> Label:
     if document.typed:  # A work of its own, though its name looks like a volume's.
         name, stem = (f"{it}:{number}" if number else it for it in (file.name, file.stem))
-        return Label(name, stem, file.path, file.folder, {**document.metadata, "work": name})
+        return Label(
+            name, stem, file.path, file.folder, {**document.metadata, "work": name}, is_row=True
+        )
+    about = file.path, file.folder, document.metadata, document.header
     if document.name is None:
-        return Label(file.name, file.stem, file.path, file.folder, document.metadata)
-    return Label(document.name, document.name, file.path, file.folder, document.metadata)
+        return Label(file.name, file.stem, *about)
+    return Label(document.name, document.name, *about, is_row=True)
 
 
 def read_batch(instructions: Instructions, sources: Sequence[Source]) -> list[Batch]:
@@ -277,7 +284,7 @@ def encode_batch(instructions: Instructions, texts: Sequence[Opened | FileError]
                 errors.append(_wordless(label, document))
             continue
         lines = lines_of(own.text, places[:1] if document.annotation else places)
-        learnt = (document.notes, own.words_left_out, document.typed, lines)
+        learnt = (document.notes, own.words_left_out, document.typed, lines, document.spans)
         readings.append(Reading(label, sha256, old, *learnt))
         rows.append(ids)
         annotations.append(document.annotation)

@@ -14,7 +14,7 @@ from pocherk.core.message import Message, Note
 from pocherk.reading.files import read_bytes
 from pocherk.reading.formats import split_name
 from pocherk.reading.formats.sheet import Rows, cell_text, read_sheets
-from pocherk.reading.labels import Label, as_typed, comparable, listed_briefly
+from pocherk.reading.labels import Label, as_typed, comparable, is_placeholder, listed_briefly
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -26,9 +26,6 @@ _HEADINGS = {
 }
 _ROLES = {comparable(word): role for role, words in _HEADINGS.items() for word in words.split(",")}
 
-# What people and programs put for "nothing". NA may be an author's initials, but is no title.
-_NOTHING = {"author": re.compile(r"(?i)[-–—?.]+|#?n/a|#н/д")}
-_NOTHING["work"] = re.compile(_NOTHING["author"].pattern + "|na|nan|null|none")
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0")
 
 # Control characters, and the invisible ones that come with text pasted from a web page.
@@ -125,7 +122,8 @@ def match_metadata(
         Message("reading.metadata.unread_sheet", unread=sheet.source, table=source)
         for sheet in unused
     ]
-    if blank := [labels[at].name for at, (_, cells) in found.items() if cells.get("author") == ""]:
+    authors = {at: cells["author"] for at, (_, cells) in found.items() if "author" in cells}
+    if blank := [labels[at].name for at, author in authors.items() if is_placeholder(author)]:
         notes.append(
             Message("reading.metadata.no_author", table=source, count=len(blank), files=blank)
         )
@@ -151,8 +149,8 @@ def _refuse_long_rows(source: Note, width: int, body: Sequence[tuple[int, Row]])
 
 
 def _value(column: str, cell: str) -> str:
-    if column in _NOTHING:
-        return "" if _NOTHING[column].fullmatch(cell) else cell
+    if column in ("author", "work"):
+        return cell
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(cell)) else cell
 
 

@@ -1,20 +1,23 @@
 """A loaded corpus as one file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from os import PathLike
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pocherk.core.corpus import Corpus, Entry, Originals, RunningText
+from pocherk.core.arrays import bounds_of, from_codes, to_codes
+from pocherk.core.corpus import Corpus, Entry, Originals, RecurringLine, RunningText
+from pocherk.core.running_text import Span
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.joining import compacted
 from pocherk.storage.container import open_archive, write_archive
 
-KIND, VERSION = "index", 1
+KIND, VERSION = "index", 2
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -33,10 +36,13 @@ def write_index(corpus: Corpus, path: str | PathLike[str]) -> None:
             arrays["originals.utf8"] = originals.utf8
             arrays["originals.bounds"] = originals.bounds
             arrays["originals.places"] = originals.places
+            if any(originals.spans):
+                arrays |= _span_arrays(originals.spans)
     header = {
         "entries": list(map(stored_entry, corpus.entries)),
         "settings": corpus.settings and stored_settings(corpus.settings),
         "notes": corpus.notes,
+        "recurring": sorted(corpus.recurring),
     }
     write_archive(path, KIND, VERSION, header, arrays)
 
@@ -47,12 +53,11 @@ def read_index(path: str | PathLike[str]) -> Corpus:
         units = _stream("units", arrays)
         running = None
         if "form_of" in arrays:
-            keys = ("originals.utf8", "originals.bounds", "originals.places")
             running = RunningText(
                 _stream("spelled", arrays),
                 _vocabulary("forms", arrays) if "forms.codes" in arrays else units.vocabulary,
                 arrays["form_of"],
-                Originals(*(arrays[key] for key in keys)) if keys[0] in arrays else None,
+                _originals(arrays) if "originals.utf8" in arrays else None,
                 *(
                     _stream(it, arrays) if f"{it}.ids" in arrays else None
                     for it in ("lemmas", "tags")
@@ -62,7 +67,12 @@ def read_index(path: str | PathLike[str]) -> Corpus:
         if len(entries) != len(units):
             raise ValueError("texts and entries differ in number")
         settings = header["settings"] and read_settings(header["settings"])
-        return Corpus(entries, units, settings, running, tuple(header["notes"]))
+        notes, recurring = tuple(header["notes"]), read_recurring(header)
+        return Corpus(entries, units, settings, running, notes, recurring=recurring)
+
+
+def read_recurring(header: Mapping[str, Any]) -> frozenset[RecurringLine]:
+    return frozenset((opening, size, whole) for opening, size, whole in header.get("recurring", ()))
 
 
 def stored_entry(entry: Entry) -> dict[str, Any]:
@@ -74,6 +84,9 @@ def stored_entry(entry: Entry) -> dict[str, Any]:
         "file": entry.file,
         "sha256": entry.sha256,
         "old_spelling": entry.old_spelling,
+        "typed": entry.typed,
+        "omitted": dict(entry.omitted),
+        "author_from": entry.author_from,
     }
 
 
@@ -86,11 +99,15 @@ def read_entry(stored: Mapping[str, Any]) -> Entry:
         file=stored["file"],
         sha256=stored["sha256"],
         old_spelling=stored["old_spelling"],
+        typed=stored.get("typed", False),
+        omitted=stored.get("omitted", {}),
+        author_from=stored.get("author_from"),
     )
 
 
 def stored_settings(settings: Settings) -> dict[str, Any]:
     return {
+        "shaping": settings.shaping,
         "lemmas": settings.lemmas,
         "ngrams": settings.ngrams,
         "chars": settings.chars,
@@ -108,6 +125,7 @@ def stored_settings(settings: Settings) -> dict[str, Any]:
 
 def read_settings(stored: Mapping[str, Any]) -> Settings:
     return Settings(
+        shaping=stored.get("shaping"),
         lemmas=stored["lemmas"],
         ngrams=stored["ngrams"],
         chars=stored["chars"],
@@ -121,6 +139,37 @@ def read_settings(stored: Mapping[str, Any]) -> Settings:
         latin=stored.get("latin", False),
         spelling=stored.get("spelling", 1),
     )
+
+
+def _span_arrays(spans: Sequence[Sequence[Span]]) -> Arrays:
+    ids: dict[str, int] = {}
+    rows = [
+        (ids.setdefault(it.kind, len(ids)), ids.setdefault(it.label, len(ids)), it.start, it.stop)
+        for own in spans
+        for it in own
+    ]
+    return {
+        "spans.table": np.array(rows, np.int64),
+        "spans.firsts": bounds_of(list(map(len, spans))),
+        "spans.codes": to_codes("".join(ids)),
+        "spans.bounds": bounds_of(list(map(len, ids))),
+    }
+
+
+def _originals(arrays: Arrays) -> Originals:
+    utf8, bounds, places = (arrays[f"originals.{it}"] for it in ("utf8", "bounds", "places"))
+    if "spans.table" not in arrays:
+        return Originals(utf8, bounds, places)
+    joined = from_codes(arrays["spans.codes"])
+    strings = [joined[start:stop] for start, stop in pairwise(arrays["spans.bounds"].tolist())]
+    spans = tuple(
+        Span(strings[kind], strings[label], start, stop)
+        for kind, label, start, stop in arrays["spans.table"].tolist()
+    )
+    by_text = tuple(spans[first:last] for first, last in pairwise(arrays["spans.firsts"].tolist()))
+    if len(by_text) != len(bounds):
+        raise ValueError("texts and their spans differ in number")
+    return Originals(utf8, bounds, places, by_text)
 
 
 def _stream_arrays(name: str, stream: Stream) -> Arrays:

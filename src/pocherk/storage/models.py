@@ -20,7 +20,14 @@ from pocherk.features.joining import own_text
 from pocherk.features.style.selection import Style
 from pocherk.features.units import derive_units
 from pocherk.storage.container import open_archive, write_archive
-from pocherk.storage.indexes import Arrays, read_entry, read_settings, stored_entry, stored_settings
+from pocherk.storage.indexes import (
+    Arrays,
+    read_entry,
+    read_recurring,
+    read_settings,
+    stored_entry,
+    stored_settings,
+)
 
 KIND, VERSION = "model", 1
 
@@ -41,6 +48,7 @@ def write_model(saved: SavedModel, path: str | PathLike[str]) -> None:
         "settings": stored_settings(word_settings(known.corpus)),
         "policy": {"false_accept": policy.false_accept, "closed_set": policy.closed_set},
         "notes": saved.notes,
+        "recurring": sorted(known.corpus.recurring),
         "name": method.settings["method"],
         "known": {},
         "style": {"words": style.words, "grams": style.grams},
@@ -201,4 +209,5 @@ def _corpus(header: dict[str, Any], arrays: Arrays) -> Corpus:
     if not (fits and 0 <= ids.min() <= ids.max() < len(form_of) == len(spelled.vocabulary)):
         raise ValueError("the tokens do not fit the texts and types")
     settings = read_settings(header["settings"])
-    return Corpus(entries, derive_units(running, settings, []), settings, running)
+    units = derive_units(running, settings, [])
+    return Corpus(entries, units, settings, running, recurring=read_recurring(header))

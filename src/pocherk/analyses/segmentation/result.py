@@ -4,7 +4,8 @@
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from numbers import Integral
@@ -14,6 +15,7 @@ import numpy as np
 
 from pocherk.analyses.segmentation.book import Book, Place
 from pocherk.core.arrays import Floats, Ints
+from pocherk.core.corpus import Text
 from pocherk.core.errors import ParameterError, WrongTypeError
 from pocherk.core.message import Message, Note, presenter
 from pocherk.core.result import Result, Table
@@ -31,6 +33,7 @@ Caveat = Literal[
 ]
 
 MOST_MARKS, _LONGEST_LABEL = 5000, 60
+_MARKED_PARTS = ("text", "act", "chapter", "poem", "scene")
 _POSITION = re.compile(r"(\d+)(?:[\t,;]\s*(.*))?")
 
 
@@ -245,6 +248,16 @@ def marks_in(book: Book, marks: Marks) -> tuple[Mark, ...]:
         Mark(" ".join(str(label).split())[:_LONGEST_LABEL], int(at), int(book.words_before(at)))
         for label, at in sorted(pairs, key=lambda pair: pair[1])
     )
+
+
+def marks_of_parts(text: Text, kinds: Sequence[str] = ()) -> list[Mark]:
+    """Where the parts of these kinds start; or else those of the largest kind that it has."""
+    starts = defaultdict(list)
+    for span in text.spans:
+        starts[span.kind].append(Mark(span.label, span.start, 0))
+    if kinds:
+        return [mark for kind in kinds for mark in starts[kind]]
+    return next((starts[it] for it in _MARKED_PARTS if 1 < len(starts[it]) <= MOST_MARKS), [])
 
 
 def marks_listed(text: str, lines: Iterable[str], source: object) -> list[Mark]:

@@ -1,0 +1,113 @@
+"""New texts made of stretches of others, with their tokens, their places and their parts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from pocherk.core.arrays import Ints, bounds_of
+from pocherk.core.corpus import Originals, RunningText
+from pocherk.core.memory import Spool
+from pocherk.core.running_text import Span
+from pocherk.core.stream import Stream
+
+BETWEEN_EXCERPTS = "\n\n"
+
+
+class Excerpt(NamedTuple):
+    """Characters of the text in this row: all of them, if there is no ``stop``."""
+
+    row: int
+    start: int = 0
+    stop: int | None = None
+    name: str | None = None
+    """If it has one, the new text gets a span of the kind 'text' under this label."""
+
+
+def assembled(running: RunningText, texts: Sequence[Sequence[Excerpt]]) -> RunningText:
+    """A text for each run of excerpts, which keep their spacing and have blank lines between."""
+    originals, spelled = running.originals, running.spelled
+    assert originals is not None
+    decoded = lru_cache(1)(originals.text)
+
+    @lru_cache(1)
+    def span_edges(row: int) -> Ints:
+        return np.array([(span.start, span.stop) for span in originals.spans_of(row)]).T
+
+    utf8, places = Spool(np.uint8), Spool(np.uint32)
+    sizes, spans, counts, tokens = [], [], [], []
+    for excerpts in texts:
+        size = at = 0
+        own_spans: list[Span] = []
+        for number, excerpt in enumerate(excerpts):
+            row, start = excerpt.row, excerpt.start
+            stop = len(decoded(row)) if excerpt.stop is None else excerpt.stop
+            own = originals.places[spelled.starts[row] : spelled.stops[row]]
+            first, last = (0, len(own)) if excerpt.stop is None else own.searchsorted([start, stop])
+            gap = BETWEEN_EXCERPTS if number else ""
+            data = (gap + decoded(row)[start:stop]).encode("utf-8", "surrogatepass")
+            at += len(gap)
+            utf8.append(np.frombuffer(data, np.uint8))
+            places.append(own[first:last] - np.uint32(start) + np.uint32(at))
+            tokens.append((row, first, last))
+            if excerpt.name is not None:
+                own_spans.append(Span("text", excerpt.name, at, at + stop - start))
+            if parts := originals.spans_of(row):
+                own_spans += _moved(parts, span_edges(row), start, stop, at)
+            size, at = size + len(data), at + stop - start
+        sizes.append(size)
+        spans.append(_mended(own_spans))
+        counts.append(len(excerpts))
+    bounds, firsts = bounds_of(sizes), bounds_of(counts)[:-1]
+    rows, starts, stops = np.array(tokens, np.int64).T
+
+    def gathered(stream: Stream) -> Stream:
+        # An annotation that some of a text's excerpts lack would be out of step with its tokens.
+        is_whole = np.logical_and.reduceat(stream.lengths[rows] > 0, firsts)
+        lengths = (stops - starts) * np.repeat(is_whole, counts)
+        origins = stream.starts[rows] + starts * (lengths > 0)
+        same = np.arange(len(stream.vocabulary), dtype=np.int32)
+        pieces = replace(stream, starts=origins, stops=origins + lengths)
+        ids = pieces.recode(same, stream.vocabulary).ids
+        return Stream.end_to_end(ids, np.add.reduceat(lengths, firsts), stream.vocabulary)
+
+    edges = np.column_stack([bounds[:-1], bounds[1:]])
+    return RunningText(
+        gathered(spelled),
+        running.forms,
+        running.form_of,
+        Originals(utf8.finish(), edges, places.finish(), tuple(spans)),
+        running.lemmas and gathered(running.lemmas),
+        running.tags and gathered(running.tags),
+        uncut=running.uncut and assembled(running.uncut, texts),
+    )
+
+
+def _moved(spans: Sequence[Span], edges: Ints, start: int, stop: int, at: int) -> Iterator[Span]:
+    """What lies of these spans between two characters, once the first of those is put ``at``."""
+    touching = np.flatnonzero((edges[0] < stop) & (edges[1] > start))
+    for span in (spans[number] for number in touching.tolist()):
+        within = max(span.start, start), min(span.stop, stop)
+        yield Span(span.kind, span.label, *(edge - start + at for edge in within))
+
+
+def _mended(spans: list[Span]) -> tuple[Span, ...]:
+    """The pieces of one act or chapter are one span again, unless a new text comes between."""
+    mended: list[Span] = []
+    last: dict[str, int] = {}
+    for span in spans:
+        if span.kind == "text":
+            last.clear()
+        before = mended[last[span.kind]] if span.kind in last else None
+        if (
+            before
+            and before.label == span.label
+            and span.start - before.stop == len(BETWEEN_EXCERPTS)
+        ):
+            mended[last[span.kind]] = replace(before, stop=span.stop)
+        else:
+            last[span.kind] = len(mended)
+            mended.append(span)
+    return tuple(mended)
