@@ -83,3 +83,10 @@ def test_a_span_is_counted_without_its_neighbours(model, known):
     spans = replace(tokens, starts=np.array([0, 50, 20]), stops=np.array([50, 900, 21]))
     alone = [counter.vectors(spans.select([row]))[0] for row in range(3)]
     assert np.array_equal(counter.vectors(spans), alone)
+
+
+def test_texts_loaded_together_share_a_counter_and_others_do_not(known, examples):
+    method = pocherk.Attributor().fit(known).examiner.model.method
+    together, apart = (pocherk.load(examples / "questioned") for _ in range(2))
+    first, second = (method.counter(together.select([it]).running) for it in ("Garden", "Letter"))
+    assert first is second and method.counter(apart.running) is not first

@@ -9,11 +9,13 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster
 from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import PCA
+from sklearn.linear_model import Ridge
 from sklearn.metrics import adjusted_rand_score
 
 import pocherk
 from pocherk.analyses.clustering import cluster, maps
 from pocherk.analyses.clustering import groups as medoids
+from pocherk.analyses.clustering.cluster import RIDGE, decorrelated
 from pocherk.analyses.clustering.plan import LINKAGES, METHODS
 from pocherk.analyses.clustering.trees import agree, cut, link, tree_of
 from pocherk.corpus import frequency_table
@@ -160,3 +162,13 @@ def test_names_and_authors_do_not_matter(monkeypatch):
     assert partition({alias[k]: v for k, v in named.groups.items()}) == partition(blind.groups)
     assert named.ari < 1
     assert blind.ari is None
+
+
+@pytest.mark.parametrize("count", [5, 40])
+def test_decorrelation_is_ridge_regression_with_few_shifts_or_many(count):
+    generator = np.random.default_rng(0)
+    values, shifts = generator.random((6, 20)), generator.normal(size=(count, 20))
+    scores = (values - values.mean(axis=0)) / values.std(axis=0, ddof=1)
+    units = (shifts / np.linalg.norm(shifts, axis=1, keepdims=True)).T
+    fitted = Ridge(RIDGE * max(count / 20, 1), fit_intercept=False).fit(units, scores.T)
+    np.testing.assert_allclose(decorrelated(values, shifts), scores - fitted.predict(units).T)

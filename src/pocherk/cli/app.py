@@ -1,6 +1,7 @@
 """The ``pocherk`` command."""
 
 import gc
+import os
 import sys
 from collections.abc import Iterable
 from importlib import import_module
@@ -61,6 +62,8 @@ def main() -> None:
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     # Imports make many objects and little garbage; looking for it costs a tenth of a short run.
     gc.set_threshold(200_000)
+    # After each product, OpenBLAS's idle threads spin for 2**28 cycles unless told otherwise.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
     try:
         build(asked or COMMANDS)(prog_name="pocherk", windows_expand_args=False)
     finally:

@@ -167,9 +167,17 @@ def decorrelated(values: Floats, shifts: Floats) -> Floats:
     learned without knowing an author.
     """
     scores, shifts = z_scores(values, values), unit_length(shifts)
-    overlaps = shifts @ shifts.T
-    overlaps[np.diag_indices(len(shifts))] += RIDGE * max(len(shifts) / values.shape[1], 1)
-    return scores - np.linalg.solve(overlaps, shifts @ scores.T).T @ shifts
+    ridge = RIDGE * max(len(shifts) / values.shape[1], 1)
+    # The regression has two equal forms. Take the one with the smaller matrix to invert.
+    if len(shifts) > values.shape[1]:
+        return ridge * _ridge_solve(shifts.T, ridge, scores.T).T
+    return scores - _ridge_solve(shifts, ridge, shifts @ scores.T).T @ shifts
+
+
+def _ridge_solve(rows: Floats, ridge: float, targets: Floats) -> Floats:
+    overlaps = rows @ rows.T
+    overlaps[np.diag_indices(len(rows))] += ridge
+    return np.asarray(np.linalg.solve(overlaps, targets))
 
 
 def _drawn(units: Stream, values: Floats) -> Ints:
