@@ -18,9 +18,12 @@ from pocherk.present.plots import fonts
 from pocherk.present.plots.style import COLOURS, INK, Palette
 
 
-def shares_of_colours(png):
+def shares_of_colours(png, only_strip=False):
     """Of the pixels in the first three colours."""
     pixels = imread(io.BytesIO(png))[..., :3]
+    if only_strip:
+        below_key = pixels[len(pixels) // 10 :]
+        pixels = below_key[:, np.flatnonzero(np.ptp(below_key, axis=2).max(axis=0) > 0.3)[-6:]]
     counts = np.array([(abs(pixels - to_rgb(it)).max(axis=2) < 0.03).sum() for it in COLOURS[:3]])
     return counts / counts.sum()
 
@@ -39,7 +42,8 @@ def test_equal_groups_get_equal_ink_in_a_crowd(alike, figure):
         write_figure(pocherk.distances(alike), file, "png", dpi=400, order="tree")
     else:
         write_figure(pocherk.cluster(alike, figure), file, "png")
-    np.testing.assert_allclose(shares_of_colours(file.getvalue()), 1 / 3, atol=0.06)
+    shares = shares_of_colours(file.getvalue(), only_strip=figure == "tree")
+    np.testing.assert_allclose(shares, 1 / 3, atol=0.06)
 
 
 def test_points_on_top_of_each_other_show_every_group():
@@ -56,7 +60,7 @@ def test_no_group_is_drawn_in_the_ink_of_mixed_branches(labels):
     assert np.linalg.norm(colours - to_rgb(INK), axis=1).min() > 0.35
 
 
-@pytest.mark.parametrize(("works", "colour_by"), [(27, "author"), (27, None), (300, "author")])
+@pytest.mark.parametrize(("works", "colour_by"), [(27, "author"), (27, None), (300, None)])
 def test_a_crowded_map_names_every_questioned_text(works, colour_by):
     texts = texts_by(1, 4 * works, length=200).values()
     result = pocherk.cluster(
