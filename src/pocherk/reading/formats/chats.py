@@ -26,9 +26,9 @@ _STAMP = (
     rf"(?P<before>{_HALF})?\s?(?P<hour>\d\d?)[:.](?P<rest>\d\d(?:[:.]\d\d)?)\s?(?P<after>{_HALF})?"
 )
 _LINE_START = r"^[\u200e\u200f\ufeff]*"
-_ANDROID = re.compile(rf"{_LINE_START}{_STAMP} [-–] ", re.MULTILINE)
-_IOS = re.compile(rf"{_LINE_START}\[{_STAMP}\] ", re.MULTILINE)
-_SENDER = re.compile(r"([^\n:]{1,80}):(?: |$)", re.MULTILINE)
+_ANDROID = re.compile(rf"{_LINE_START}{_STAMP}[ \xa0][-–][ \xa0]", re.MULTILINE)
+_IOS = re.compile(rf"{_LINE_START}\[{_STAMP}\][ \xa0]", re.MULTILINE)
+_SENDER = re.compile(r"([^\n:]{1,80}):(?:[ \xa0]|$)", re.MULTILINE)
 # A notice has no sender, but may have a colon in a group's name.
 _NOTICE = re.compile(
     r"\s(?:changed (?:the|this)|created (?:group|community)|pinned a"
@@ -117,9 +117,10 @@ def _whatsapp_message(entry: str, sent: str) -> Document:
     if not sender or not (author := _contact(sender[1])):
         return NO_TEXT
     text = entry[sender.end() :].rstrip("\n")
-    placeholders = list(spans_of("markup", _PLACEHOLDER, text.rstrip()))
+    spaced = text.rstrip().replace("\xa0", " ")
+    placeholders = list(spans_of("markup", _PLACEHOLDER, spaced))
     has_caption = placeholders and placeholders[0].start == 0
-    if not has_caption and _NO_WORDS_OF_THEIRS.fullmatch(text.rstrip()):
+    if not has_caption and _NO_WORDS_OF_THEIRS.fullmatch(spaced):
         return NO_TEXT
     omitted = [*placeholders, *spans_of("quote", _QUOTED, text)]
     return message(text, omitted, author=author, date=sent)
