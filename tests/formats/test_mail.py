@@ -174,6 +174,18 @@ def test_senders_are_told_apart_across_files(tmp_path):
     assert len({it.work for it in entries}) == 5
 
 
+def test_metadata_can_make_two_accounts_one_author(tmp_path):
+    box = mailbox.mbox(tmp_path / "box.mbox")
+    for address in ("work", "home", "work", "other"):
+        box.add(letter(OWN, f"Analyst <{address}@example.org>"))
+    box.close()
+    table = tmp_path / "senders.csv"
+    table.write_text("account,author\nwork@example.org,Analyst\nHome@example.org,Analyst\n")
+    entries = pocherk.load(tmp_path / "box.mbox", metadata=table).entries
+    assert [it.author for it in entries] == ["Analyst"] * 3 + ["Analyst <other@example.org>"]
+    assert len({it.work for it in entries}) == 4
+
+
 def test_one_damaged_message_does_not_close_a_mailbox(read):
     line = "From analyst@example.org Mon May  4 09:30:00 2020\n"
     broken = f"{HEAD}Content-Type: multipart/mixed; boundary=x\n\n{OTHER}\n\n"

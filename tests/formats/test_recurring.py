@@ -103,15 +103,32 @@ def test_other_texts_lose_the_lines_however_they_wrap_them(signed):
     assert words(cut) == {"a": ["before", "after"], "b": list(asked["b"])}
 
 
-def test_a_batch_gets_back_the_lines_that_only_it_has(signed):
+@pytest.mark.parametrize("way", ["loaded", "indexed", "selected and indexed", "two indexes"])
+def test_a_batch_gets_back_the_lines_that_only_it_has(signed, way, tmp_path):
     texts = letters(4, f"\n{SIGNATURE}\n\n{DISCLAIMER}", "Unknown")
     batch = pocherk.load(texts)
+    if way != "loaded":
+        pocherk.index(batch.select(reversed(texts)) if "selected" in way else batch, tmp_path / "a")
+        pocherk.index(pocherk.load(letters(2)), tmp_path / "b")
+        batch = pocherk.load([tmp_path / it for it in ("ba" if "two" in way else "a")])
     for name, text in texts.items():
         assert "notice" not in batch[name]
         alone = without_lines(pocherk.load({name: text}), signed.recurring)
         chosen = without_lines(batch.select(name), signed.recurring)
         assert words(chosen) == words(alone) and "notice" in alone[name]
+        assert list(chosen[name].places) == list(alone[name].places)
         assert chosen.entries[0].omitted == alone.entries[0].omitted == {"recurring": 10}
+
+
+def test_a_joined_account_loses_its_own_signature_and_no_others():
+    texts = letters(4, f"\n{SIGNATURE}", "First") | letters(1, f"\n{SIGNATURE}", "Second")
+    texts |= {"Second_more": prose("more")}
+    for options in ({}, {"keep_recurring": True}):
+        joined = without_lines(pocherk.load(texts, join="author", **options), frozenset())
+        assert {name: text.count("forgive") for name, text in joined.items()} == {
+            "First": 0,
+            "Second": 1,
+        }
 
 
 def test_stored_hashes_never_change(signed):
@@ -125,6 +142,8 @@ def test_a_signature_changes_no_verdict(examples, tmp_path):
     model = pocherk.Attributor().fit(
         {k: v + tail * k.startswith("Laconic") for k, v in known.items()}
     )
+    model.save(tmp_path / "model")
+    model = pocherk.Attributor.load(tmp_path / "model")
     clean = pocherk.Attributor().fit(known).attribute(asked, evidence=False)
     signed = {name: text + tail for name, text in asked.items()}
     for texts in (signed, pocherk.load(signed)):

@@ -175,7 +175,7 @@ def as_corpus(
     units = join_streams(text.corpus.units.select([text.row]) for text in loaded)
     running = corpora[0].running_text if len(corpora) == 1 else None
     chosen = running and running.select([text.row for text in loaded])
-    return Corpus(entries, units, corpora[0].settings, chosen)
+    return Corpus(entries, units, corpora[0].settings, chosen, recurring=corpora[0].recurring)
 
 
 def as_countable(

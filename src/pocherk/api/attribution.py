@@ -36,7 +36,7 @@ from pocherk.api.arguments import (
 )
 from pocherk.api.loading import asks_other_spelling, load
 from pocherk.api.shaping import Request
-from pocherk.core.corpus import PLACEHOLDER, Corpus, Text
+from pocherk.core.corpus import PLACEHOLDER, Corpus, RecurringLine, Text
 from pocherk.core.errors import (
     ParameterError,
     PocherkError,
@@ -58,7 +58,6 @@ from pocherk.engine.methods.classic import Classic
 from pocherk.engine.methods.whitened import Whitened
 from pocherk.engine.reference import Reference, word_settings
 from pocherk.engine.trials import Model
-from pocherk.features.shaping import is_joined
 from pocherk.features.units import without_lines
 from pocherk.features.unlike_spelling import in_spelling_of, unlike_division
 from pocherk.measures.variants import DELTA_VARIANTS
@@ -374,9 +373,7 @@ def read_known(
             return None
         if not opened:
             return as_corpus(texts, argument, read=partial(load, **unlabelled(reading)))
-        return _read_like(
-            texts_of(opened[0]), texts, argument, request.joins, **unlabelled(reading)
-        )
+        return _read_like(texts_of(opened[0]), texts, argument, **unlabelled(reading))
 
     readers: list[Callable[[], Any]] = [partial(read_other, *other) for other in others.items()]
     _, *corpora = all_read(lambda: opened.append(_opened(known, reading)), *readers)
@@ -386,6 +383,8 @@ def read_known(
             source = _without_inner(source, paths_in(known) or [], texts, paths_in(place) or [])
     if request:
         texts, corpora = request.on_sides(texts_of(source), dict(zip(others, corpora, strict=True)))
+        if request.joins and not reading.get("keep_recurring"):
+            corpora = [it and _warned_of_cut(it, it.recurring) for it in corpora]
         if isinstance(source, Corpus):
             source = texts
         elif texts.entries != source.known.entries:
@@ -404,12 +403,8 @@ def _opened(known: Known, reading: Mapping[str, Any]) -> Attributor | Corpus:
     return known if isinstance(known, Attributor) else as_corpus(known, "known", read=read)
 
 
-def _read_like(
-    known: Corpus, texts: WholeTexts, argument: str, joins: bool = False, **reading: Any
-) -> Corpus:
+def _read_like(known: Corpus, texts: WholeTexts, argument: str, **reading: Any) -> Corpus:
     own, is_questioned = word_settings(known), argument in ("questioned", "book")
-    # Texts that are judged together lose their own signature, as known ones do.
-    is_questioned &= not (joins or (isinstance(texts, Corpus) and is_joined(texts)))
     reading |= {key: getattr(own, key) for key in ("fold", "latin", "spelling", "like_stylo")}
     if is_questioned:  # What recurs only among these must not make one's verdict hang on another.
         reading["keep_recurring"] = True
@@ -419,12 +414,15 @@ def _read_like(
             f"The known texts were read as {own.reading}; and {argument} as {way}. Load them "
             "with the same options."
         )
+    lines = known.recurring if is_questioned else known.recurring | corpus.recurring
     corpus = in_spelling_of(corpus, own)
     for mismatch in unlike_division([known, corpus]):
         warn(mismatch)
-    cut = without_lines(
-        corpus, known.recurring | (frozenset() if is_questioned else corpus.recurring)
-    )
+    return _warned_of_cut(corpus, lines)
+
+
+def _warned_of_cut(corpus: Corpus, lines: frozenset[RecurringLine]) -> Corpus:
+    cut = without_lines(corpus, lines)
     for note in cut.notes:
         if note not in corpus.notes:
             warn(note)

@@ -55,6 +55,9 @@ def _running(parts: Sequence[RunningText], settings: Settings) -> RunningText:
         joined_originals(parts),
         annotation([part.lemmas for part in parts]),
         annotation([part.tags for part in parts]),
+        uncut=_running([part.uncut or part for part in parts], settings)
+        if any(part.uncut for part in parts)
+        else None,
     )
 
 
@@ -113,4 +116,5 @@ def own_text(running: RunningText) -> RunningText:
         form_of.astype(np.int32),
         joined_originals([running]),
         *(stream and _own(stream)[0] for stream in (running.lemmas, running.tags)),
+        uncut=running.uncut and own_text(running.uncut),
     )

@@ -81,10 +81,6 @@ def has_column(corpus: Corpus, column: str) -> bool:
     return column in {*columns_of(corpus.entries), *_kinds(corpus), "file"}
 
 
-def is_joined(corpus: Corpus) -> bool:
-    return "text" in _kinds(corpus)
-
-
 def _spans(corpus: Corpus) -> Sequence[tuple[Span, ...]]:
     originals = corpus.running_text and corpus.running_text.originals
     return originals.spans if originals else ()
@@ -233,9 +229,7 @@ def _joined(corpus: Corpus, columns: Sequence[str], notes: list[Message]) -> Cor
     unsigned = (it for it in parts if it.excerpts[1:] and PLACEHOLDER in it.entry.columns)
     if "author" in columns and (taken := [it.entry.name for it in unsigned]):
         notes.append(Message("parts.one_person", names=taken))
-    # What recurred among the joined texts is never put back.
-    settled = replace(corpus, running_text=replace(corpus.running, uncut=None))
-    return _corpus_of(settled, _with_works(parts, entries))
+    return _corpus_of(corpus, _with_works(parts, entries))
 
 
 def _value(entry: Entry, column: str) -> str:
@@ -331,6 +325,8 @@ def _corpus_of(source: Corpus, parts: Sequence[Part]) -> Corpus:
         part.entry if part.entry.name == name else replace(part.entry, name=name)
         for part, name in zip(parts, names, strict=True)
     )
-    running = assembled(source.running, [part.excerpts for part in parts])
+    excerpts, uncut = [part.excerpts for part in parts], source.running.uncut
+    running = assembled(source.running, excerpts)
+    running = replace(running, uncut=uncut and assembled(uncut, excerpts))
     units = derive_units(running, source.settings or Settings(), names)
     return replace(source, entries=entries, units=units, running_text=running)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, filterfalse
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from pocherk.features.counts import totals
 from pocherk.reading import morphology
 from pocherk.reading.folding import forms_of, strip_marks
 from pocherk.reading.parts_of_speech import UNKNOWN, tag_of
-from pocherk.reading.recurring import KIND, as_uncut, cut_recurring, is_note_of_cut
+from pocherk.reading.recurring import as_uncut, cut_recurring, find_in_joined, is_note_of_cut
 from pocherk.reading.scanner import SPACE, classify
 
 JOINER = "_"
@@ -60,25 +60,25 @@ def recounted(corpus: Corpus, wanted: Settings) -> Corpus:
 def without_lines(corpus: Corpus, lines: frozenset[RecurringLine]) -> Corpus:
     """The texts less these recurring lines, and with any others that their loading cut put back.
 
-    Given the known corpus's ``recurring``, each text so comes out the same in any batch.
+    Given the known corpus's ``recurring``, each text so comes out the same in any batch. One that
+    was joined from many also loses what recurs among those.
     """
-    running, settings, entries = corpus.running_text, corpus.settings, corpus.entries
-    if running is None or settings is None or lines == corpus.recurring:
+    settings = corpus.settings
+    if corpus.running_text is None or settings is None or settings.like_stylo:
         return corpus
-    notes = [note for note in corpus.notes if not is_note_of_cut(note)]
-    if running.uncut:
-        running, entries = running.uncut, tuple(map(as_uncut, entries))
-    elif corpus.recurring - lines and any(KIND in entry.omitted for entry in entries):
-        raise PocherkError(
-            "These texts have lost lines that recur among them, so a verdict on one would depend "
-            "on the others. Give their files, or load them with keep_recurring=True."
-        )
-    running, entries, of_lines = cut_recurring(running, entries, lines)
-    is_same = running is corpus.running_text
-    units = corpus.units if is_same else derive_units(running, settings, list(corpus))
-    said = sentences([*notes, *of_lines])
+    running, entries = corpus.running_text, corpus.entries
+    if uncut := running.uncut:
+        marked = running.originals  # Its parts may have been found since the cut.
+        originals = marked and uncut.originals and replace(marked, places=uncut.originals.places)
+        running, entries = replace(uncut, originals=originals), tuple(map(as_uncut, entries))
+    own = find_in_joined(running, entries)
+    running, entries, of_lines = cut_recurring(running, entries, lines, own)
+    if running is corpus.running_text:
+        return replace(corpus, recurring=lines)
+    units = derive_units(running, settings, list(corpus))
+    notes = sentences([*filterfalse(is_note_of_cut, corpus.notes), *of_lines])
     return replace(
-        corpus, entries=entries, units=units, running_text=running, notes=said, recurring=lines
+        corpus, entries=entries, units=units, running_text=running, notes=notes, recurring=lines
     )
 
 

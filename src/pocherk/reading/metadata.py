@@ -13,6 +13,7 @@ from pocherk.core.errors import FileError, WrongTypeError
 from pocherk.core.message import Message, Note
 from pocherk.reading.files import read_bytes
 from pocherk.reading.formats import split_name
+from pocherk.reading.formats.messages import ACCOUNT
 from pocherk.reading.formats.sheet import Rows, cell_text, read_sheets
 from pocherk.reading.labels import Label, as_typed, comparable, is_placeholder, listed_briefly
 
@@ -75,8 +76,11 @@ class FileIndex:
         return []
 
     def are_different_texts(self, positions: Sequence[int]) -> bool:
-        """False for one text, and for one name in one folder saved in several formats."""
+        """False for one text, one name in one folder saved in several formats, or one account."""
         labels = [self.labels[position] for position in positions]
+        accounts = {label.columns.get(ACCOUNT) for label in labels}
+        if len(accounts) == 1 and all(accounts):
+            return False
         return len({(label.folders, label.stem) for label in labels}) > 1
 
 
@@ -272,6 +276,8 @@ def _frame_rows(frame: DataFrame) -> list[Row]:
 
 def _names(label: Label) -> Iterator[str]:
     yield label.name
+    if account := label.columns.get(ACCOUNT):
+        yield account
     endings = [label.stem]
     if label.path is not None:
         kind = split_name(label.path.name)[1]

@@ -6,7 +6,7 @@ tokens stand, so that it does not matter how another text wraps them.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from pocherk.core.message import Message, Sentence
 from pocherk.core.stream import Stream
 
 Hashes = NDArray[np.uint64]
+Lines = frozenset[RecurringLine]
 
 KIND = "recurring"
 """Their key in ``Entry.omitted``."""
@@ -39,6 +40,7 @@ _LINE, _PARAGRAPH, _UNEXAMINED = 0, 1, 2
 _LINE_END = re.compile(r"(?:\r\n?+|[\n\u2028])(\s*[\r\n\u2028])?")
 _NO_LINES = np.zeros((0, 2), np.int32)
 
+_EVERY_ROW = -1
 _TOKENS_AT_ONCE = 1 << 18
 _BASE = 0x9E3779B97F4A7C15
 
@@ -57,9 +59,7 @@ def lines_of(text: str, places: Ints | Codes) -> Ids:
     return np.array([places.searchsorted(starts), kinds], np.int32).T
 
 
-def find_recurring(
-    running: RunningText, entries: Sequence[Entry], lines: Sequence[Ids]
-) -> frozenset[RecurringLine]:
+def find_recurring(running: RunningText, entries: Sequence[Entry], lines: Sequence[Ids]) -> Lines:
     """The boilerplate of these texts. ``lines`` holds each one's ``lines_of``."""
     rows = np.flatnonzero([len(it) for it in lines])
     work_of = _numbered([entry.work for entry in entries])
@@ -72,6 +72,24 @@ def find_recurring(
     found = found.where(_is_boilerplate(found, running, entries, work_of))
     columns = (found.opening, found.stop - found.start, found.hash)
     return frozenset(zip(*(column.tolist() for column in columns), strict=True))
+
+
+def find_in_joined(running: RunningText, entries: Sequence[Entry]) -> dict[int, Lines]:
+    """For each text that was joined from several, the lines that recur among those."""
+    found, originals, spelled = {}, running.originals, running.spelled
+    for row, spans in enumerate(originals.spans if originals else ()):
+        members = [span for span in spans if span.kind == "text"]
+        if originals is None or len(members) < 2:
+            continue
+        text, offset = originals.text(row), spelled.starts[row]
+        places = originals.places[offset : spelled.stops[row]]
+        edges = places.searchsorted(np.array([(it.start, it.stop) for it in members], np.uint32))
+        lines = [lines_of(text, places[a:b]) if b > a else _NO_LINES for a, b in edges.tolist()]
+        apart = replace(spelled, starts=edges[:, 0] + offset, stops=edges[:, 1] + offset)
+        works = [Entry(it.label, None, it.label, typed=entries[row].typed) for it in members]
+        if own := find_recurring(replace(running, spelled=apart), works, lines):
+            found[row] = own
+    return found
 
 
 class _Candidates(NamedTuple):
@@ -170,25 +188,32 @@ def _numbered(names: Sequence[str]) -> Ints:
 
 
 def cut_recurring(
-    running: RunningText, entries: tuple[Entry, ...], lines: frozenset[RecurringLine]
+    running: RunningText,
+    entries: tuple[Entry, ...],
+    lines: Lines,
+    by_row: Mapping[int, Lines] | None = None,
 ) -> tuple[RunningText, tuple[Entry, ...], list[Message]]:
     """The texts without these lines, their entries with the words lost, and a note if any were.
 
-    A text that has no other words stays whole, and so does one whose file supplies its tokens.
+    Those in ``by_row`` are cut from one text each. A text that has no other words stays whole,
+    and so does one whose file supplies its tokens.
     """
-    if not lines:
+    rows = {_EVERY_ROW: lines, **(by_row or {})}
+    table = sorted((*line, row) for row, own in rows.items() for line in own)
+    if not table:
         return running, entries, []
     spelled, originals = running.spelled, running.originals
     lost, times = np.zeros(len(spelled), np.int64), Counter[int]()
     hasher, lengths = _Hasher(running), spelled.lengths.copy()
-    openings, sizes, hashes = np.array(sorted(lines), np.uint64).T
+    types: tuple[type, ...] = (np.uint64, np.int64, np.uint64, np.int64)
+    sought = _Sought(*map(np.array, zip(*table, strict=True), types))
     ids, places = Spool(np.int32), Spool(np.uint32)
     examples: dict[int, str] = {}
     for group in _groups(spelled.lengths):
         positions = span_positions(spelled.starts[group], spelled.lengths[group])
         tokens, bounds = spelled.ids[positions], bounds_of(spelled.lengths[group])
         runs = hasher.runs(tokens)
-        is_cut = _matches(runs, bounds, openings, sizes.astype(np.int64), hashes)
+        is_cut = _matches(runs, bounds, group.start, sought)
         cut_words = np.diff(bounds_of(is_cut & running.is_word[tokens])[bounds])
         cut_words[cut_words == np.diff(runs.words[bounds])] = 0
         if running.tags:
@@ -229,8 +254,18 @@ def is_note_of_cut(note: str) -> bool:
     return isinstance(said, Message) and said.key == "recurring.cut"
 
 
-def _matches(runs: "_Runs", bounds: Ints, openings: Hashes, sizes: Ints, hashes: Hashes) -> Flags:
-    """For each token, whether it is in one of the lines, which are sorted by their openings."""
+class _Sought(NamedTuple):
+    """Lines, sorted by their openings, and the row that each is to be cut from."""
+
+    openings: Hashes
+    sizes: Ints
+    hashes: Hashes
+    rows: Ints
+
+
+def _matches(runs: "_Runs", bounds: Ints, first_row: int, sought: _Sought) -> Flags:
+    """For each token of the texts between these bounds, whether it is in one of the lines."""
+    openings, sizes, hashes, rows = sought
     starts = np.arange(max(bounds[-1] - _LEAST_WORDS + 1, 0))
     here = runs.hash(starts, starts + _LEAST_WORDS)
     first = np.searchsorted(openings, here)
@@ -238,7 +273,9 @@ def _matches(runs: "_Runs", bounds: Ints, openings: Hashes, sizes: Ints, hashes:
     counts = np.searchsorted(openings, here[starts], "right") - first[starts]
     line, starts = span_positions(first[starts], counts), np.repeat(starts, counts)
     stops = starts + sizes[line]
-    fits = stops <= bounds[np.searchsorted(bounds, starts, "right")]
+    text = np.searchsorted(bounds, starts, "right") - 1
+    fits = (rows[line] == _EVERY_ROW) | (rows[line] == first_row + text)
+    fits &= stops <= bounds[text + 1]
     fits[fits] = runs.hash(starts[fits], stops[fits]) == hashes[line[fits]]
     opened, closed = (np.bincount(it[fits], minlength=bounds[-1] + 1) for it in (starts, stops))
     return np.cumsum(opened - closed)[:-1] > 0

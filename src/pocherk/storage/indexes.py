@@ -1,6 +1,7 @@
 """A loaded corpus as one file."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from os import PathLike
 from typing import Any
@@ -38,6 +39,8 @@ def write_index(corpus: Corpus, path: str | PathLike[str]) -> None:
             arrays["originals.places"] = originals.places
             if any(originals.spans):
                 arrays |= _span_arrays(originals.spans)
+        if running.uncut:
+            arrays |= _uncut_arrays(running.uncut)
     header = {
         "entries": list(map(stored_entry, corpus.entries)),
         "settings": corpus.settings and stored_settings(corpus.settings),
@@ -63,6 +66,8 @@ def read_index(path: str | PathLike[str]) -> Corpus:
                     for it in ("lemmas", "tags")
                 ),
             )
+        if running and "uncut.ids" in arrays:
+            running = replace(running, uncut=_uncut(running, arrays))
         entries = tuple(map(read_entry, header["entries"]))
         if len(entries) != len(units):
             raise ValueError("texts and entries differ in number")
@@ -138,6 +143,29 @@ def read_settings(stored: Mapping[str, Any]) -> Settings:
         tags=stored.get("tags", False),
         latin=stored.get("latin", False),
         spelling=stored.get("spelling", 1),
+    )
+
+
+def _uncut_arrays(uncut: RunningText) -> Arrays:
+    """The tokens with the recurring lines, for when these texts are the questioned ones."""
+    arrays = _stream_arrays("uncut", uncut.spelled)
+    arrays |= {
+        "uncut.form_of": uncut.form_of,
+        "uncut.forms.codes": uncut.forms.codes,
+        "uncut.forms.bounds": uncut.forms.bounds,
+    }
+    if uncut.originals:
+        arrays["uncut.places"] = uncut.originals.places
+    return arrays
+
+
+def _uncut(running: RunningText, arrays: Arrays) -> RunningText:
+    return replace(
+        running,
+        spelled=_stream("uncut", arrays),
+        forms=_vocabulary("uncut.forms", arrays),
+        form_of=arrays["uncut.form_of"],
+        originals=running.originals and replace(running.originals, places=arrays["uncut.places"]),
     )
 
 

@@ -188,7 +188,7 @@ def _variation(stored: dict[str, Any], arrays: Arrays) -> HandVariation:
 
 def _text_arrays(corpus: Corpus) -> Arrays:
     """Only these texts' tokens and types, though the corpus be a selection from a larger one."""
-    running = own_text(replace(corpus.running, originals=None))
+    running = own_text(replace(corpus.running, originals=None, uncut=None))
     return {
         "text.ids": running.spelled.ids,
         "text.lengths": running.spelled.lengths,

@@ -25,10 +25,10 @@ _OPENS_ATTRIBUTION = re.compile(r"(?:On|Am|Le|El|Il|Op|Em) |\w{2,11}, \d|\d\d?[ 
 
 # Outlook and its like put a rule or a block of headers above the other mail, and mark no lines.
 _OTHER_MAIL = re.compile(
-    r"\n[ \t]*(?:-{2,40} ?(?:original (?:message|appointment)|forwarded (?:message|by)|reply message"
+    r"\n[ \t]*(?:-{2,40} ?(?:original (?:message|appointment)|forwarded (?:message|by)"
     r"|(?:исходное|пересылаемое|пересланное|перенаправленное|переадресованное) сообщение"
     r"|ursprüngliche nachricht|weitergeleitete nachricht|message (?:d'origine|transféré)"
-    r"|mensaje (?:original|reenviado))"
+    r"|reply message|mensaje (?:original|reenviado))"
     r"|(?:begin forwarded message|начало переадресованного (?:сообщения|письма)):"
     r"|(?:[_-]{10,200}\s{1,6})?\*?(?:from|от(?: кого)?|von|de|da|van) ?:.*\n(?:.+\n)?"
     r"(?:[ \t]*\*?(?:sent|date|to|cc|subject|отправлено|дата|кому|копия|тема|gesendet|datum|an"
