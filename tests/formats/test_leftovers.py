@@ -20,6 +20,7 @@ def tokens(text, **options):
         ("one<br />two<BR>three<p class=a>four</p>", "one two three four"),
         ("there&#39;s, there&#x27;s, there&apos;s, there&amp;#39;s", "there's, " * 3 + "there's"),
         ("caf&eacute;&nbsp;&quot;R&amp;D&quot; &lt;3 a&amp;b;", 'café "R&D" <3 a&b;'),
+        ("\x1b[1;32mone\x1b[0m two", "one two"),
         ("one&lt;br /&gt;two", "one two"),
         ("un<b>bro</b>ken <a href='http://example.org/?a=1&amp;b'>link</a>.", "unbroken link."),
         ("a <!-- no\nno --> b <script>let c</script> <style>p {}</style> d", "a b d"),

@@ -18,6 +18,7 @@ from formats.makers import odt, rtf, zipped
         ("    An indented\n    stanza (of verse).", "An indented stanza (of verse)."),
         ("> one\n> two\n\n- three\n  1. four\n\n5) five", "one two three four five"),
         ("|a|b|\n|-|-|\n|c|d `e`|", "a b c d"),
+        ("one\0 two\n\n|a \\| b|\n|-|", "one two a | b"),
         ("a[^1] b\n\n[^1]: A note\n    on two lines.\n\nc", "a b c"),
         ("a<br>b <!-- no\n\nno --> it&#39;s <https://example.org>", "a b it's"),
     ],

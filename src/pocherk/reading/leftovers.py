@@ -49,6 +49,7 @@ _FORUM_TAGS = re.compile(
     r"(?P<values>=[^\[\]\n]*)?\]",
     re.IGNORECASE,
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 # A page that is saved twice escapes its escapes.
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[a-zA-Z][a-zA-Z\d]{1,31};)")
 # Recognised print, and Word's optional hyphen when it is pasted, break words with these signs.
@@ -80,6 +81,8 @@ def find_leftovers(text: str) -> Iterator[Span]:
         yield from _entities(text)
     if "/" in text and "[/" in text:
         yield from _tags(text, _FORUM_TAGS)
+    if "\x1b" in text:
+        yield from (Span("markup", UNBROKEN, *code.span()) for code in _COLOUR_CODE.finditer(text))
     for sign in ("/", "@", "www."):
         if sign[0] in text:
             yield from _links(text, sign)

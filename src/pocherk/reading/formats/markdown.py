@@ -22,6 +22,8 @@ _FRONT_MATTER = re.compile(
 )
 _STATED = re.compile(r"""[\r\n](author|title|date) ?[:=][ \t]*["']?([^\[|>\s][^\r\n]*)""")
 _LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*+\)|\[[^\[\]]*\])?")
+# The parser replaces a NUL, and drops the backslash before a bar in a table.
+_REWRITTEN = re.compile("([\ufffd|])")
 # Writers indent paragraphs and verse, which Markdown takes for code.
 _SIGNS_OF_CODE = re.compile(r"[={}]|\w\(|\w_\w|^\s*(?:[$#] |import )", re.MULTILINE)
 
@@ -30,12 +32,12 @@ Piece = tuple[str, int, int]
 
 
 def read(path: Path, data: bytes) -> Document:
-    """Tags and entities pass as text here, and are left out as they are from any text."""
+    """Addresses, tags and entities pass as text here, to be left out as from any text."""
     text = plain_text(path, data)
     front = _FRONT_MATTER.match(text)
     start = front.end() if front else 0
     parser = MarkdownIt("commonmark", {"html": False, "inline_definitions": True})
-    parser.enable(["table", "strikethrough"]).disable(["entity", "text_join"])
+    parser.enable(["table", "strikethrough"]).disable(["autolink", "entity", "text_join"])
     parser.use(footnote_plugin, inline=False, move_to_end=False)
     lines = list(accumulate(map(len, _LINE.findall(text, start)), initial=start))
     pieces: list[Piece] = [("front-matter", 0, start)]
@@ -75,8 +77,9 @@ def _inline_pieces(tokens: Sequence[Token], text: str, at: int, stop: int) -> It
     for token in tokens:
         kind, start, end = "", -1, -1
         if token.type in ("text", "text_special"):
-            start = text.find(token.content, at, stop)
-            end = start + len(token.content)
+            for stretch in filter(None, _REWRITTEN.split(token.content)):
+                if (found := text.find(stretch, at, stop)) >= 0:
+                    yield "", found, (at := found + len(stretch))
         elif token.type == "code_inline":
             kind, start = "code", text.find(token.markup, at, stop)
             end = text.find(token.markup, start + len(token.markup), stop) + len(token.markup)
@@ -85,7 +88,7 @@ def _inline_pieces(tokens: Sequence[Token], text: str, at: int, stop: int) -> It
             end = text.find("]", start, stop) + 1
         elif token.type == "image" and (link := _LINK_END.search(text, at, stop)):
             kind, start, end = "link", text.find("![", at, stop), link.end()
-        elif token.type == "link_close" and not token.markup:
+        elif token.type == "link_close":
             if link := _LINK_END.search(text, at, stop):
                 kind, (start, end) = "link", link.span()
         elif token.markup:  # Stepped over, lest the same sign be taken for the text that follows.
