@@ -35,7 +35,6 @@ def tokens(text, **options):
         ("write to a.b@example.org.", "write to ."),
         ("见https://example.org/a。好", "见。好"),
         ("> one bro-\n> ken\n>\n>> two\n&gt; three", "one broken two three"),
-        ("die Ge¬\nschichte, сло¬во, Haus⸗Tür", "die Ge\xad\nschichte, сло\xadво, Haus-Tür"),
         ("1 a\n2 b\n3\n4 1812 c\n5 d", "a b 1812 c d"),
         ("".join(f"a\nb\n\nc\nd\ne    {5 * n}\n" for n in range(1, 6)), "a b c d e " * 5),
         ("".join(f"{n}. a\n" for n in range(1, 31)), "a " * 30),

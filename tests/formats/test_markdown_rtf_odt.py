@@ -16,6 +16,7 @@ from formats.makers import odt, rtf, zipped
         ("[one][a] [two] ![alt](a.png) three\n\n[a]: a.html\n[two]: b.html", "one two three"),
         ("a `b c` d\n\n```py\ne\n```\n\n    f = g(1)\n\nh", "a d h"),
         ("    An indented\n    stanza (of verse).", "An indented stanza (of verse)."),
+        ("    So I say, and say again, that a = b.", "So I say, and say again, that a = b."),
         ("> one\n> two\n\n- three\n  1. four\n\n5) five", "one two three four five"),
         ("|a|b|\n|-|-|\n|c|d `e`|", "a b c d"),
         ("one\0 two\n\n|a \\| b|\n|-|", "one two a | b"),

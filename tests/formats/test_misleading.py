@@ -10,7 +10,6 @@ import pocherk
 
 def test_misread_files(shared):
     expected = json.loads((shared / "inputs/misread.json").read_text("utf-8"))
-    del expected["tei_dta_letters.xml"]  # Old German letters are not yet folded.
     for name, texts in expected.items():
         corpus = pocherk.load(shared / "inputs/misread" / name)
         assert [" ".join(text) for text in corpus.values()] == texts, name

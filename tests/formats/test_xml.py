@@ -2,6 +2,8 @@ import pytest
 from formats.helpers import PASSAGE, problem_of, text_of, words_of
 from formats.makers import fb2, html, tei, zipped
 
+import pocherk
+
 
 @pytest.mark.parametrize(
     ("body", "words"),
@@ -148,6 +150,11 @@ def test_tei_words_are_neither_glued_nor_cut(body, words):
 def test_a_word_that_runs_over_a_page():
     body = "<p>Ge-<lb/>\n<fw>A 2</fw><lb/>\n<pb/>\n<fw>Head</fw><lb/>\nschichte</p>"
     assert text_of("a.xml", tei(body)) == "Ge-\nschichte"
+
+
+def test_old_german_print(tmp_path):
+    (path := tmp_path / "a.xml").write_text(tei("<p>ſchoͤne Woꝛ¬<lb/>te Ge⸗<lb/>ſang</p>"), "utf-8")
+    assert list(pocherk.load(path)["a"]) == ["schöne", "worte", "gesang"]
 
 
 def test_fb2_links_to_notes_keep_their_words():

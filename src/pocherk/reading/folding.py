@@ -40,7 +40,10 @@ _SCRIPTS_MARKS = str.maketrans(
         **dict.fromkeys("־" + OTHER_HYPHENS, "-"),
     }
 )
-_SCAN_MARKS = str.maketrans({BREAK_SIGN: None, **dict.fromkeys(OTHER_HYPHENS, "-")})
+# Old German print has a small e for the umlaut, and a round r.
+_SCAN_MARKS = str.maketrans(
+    {BREAK_SIGN: None, "\u0364": "\u0308", "ꝛ": "r", **dict.fromkeys(OTHER_HYPHENS, "-")}
+)
 _OTHER_WIDTHS = ("<wide>", "<narrow>", "<small>", "<vertical>")
 _DOTLESS_CAPITAL = "I\u034f"  # As the Turkic rule marks it.
 

@@ -52,9 +52,6 @@ _FORUM_TAGS = re.compile(
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 # A page that is saved twice escapes its escapes.
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[a-zA-Z][a-zA-Z\d]{1,31};)")
-# Recognised print, and Word's optional hyphen when it is pasted, break words with these signs.
-_PRINTED_HYPHENS = {"¬": "\xad", "⸗": "-"}
-_IN_WORD = re.compile(r"(?<=[^\W\d_]).(?=[^\W\d_]|[ \t\r]*\n)")
 
 _PREFIX = re.compile(r"\n[ \t]*((?:>|&gt;)(?:[ \t]?(?:>|&gt;))*+)(?=[\s\w\"'«“—-]|\Z)")
 
@@ -86,12 +83,6 @@ def find_leftovers(text: str) -> Iterator[Span]:
     for sign in ("/", "@", "www."):
         if sign[0] in text:
             yield from _links(text, sign)
-    for sign, hyphen in _PRINTED_HYPHENS.items():
-        if sign in text:
-            places = (match.start() for match in re.finditer(sign, text))
-            yield from (
-                Span("markup", hyphen, at, at + 1) for at in places if _IN_WORD.match(text, at)
-            )
     for pattern in (_NUMBER_FIRST, _NUMBER_LAST) if _may_be_numbered(text) else ():
         yield from _line_numbers("\n" + text, pattern)
 

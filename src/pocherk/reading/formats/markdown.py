@@ -26,6 +26,7 @@ _LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*+\)|\[[^\[\]]*\])?")
 _REWRITTEN = re.compile("([\ufffd|])")
 # Writers indent paragraphs and verse, which Markdown takes for code.
 _SIGNS_OF_CODE = re.compile(r"[={}]|\w\(|\w_\w|^\s*(?:[$#] |import )", re.MULTILINE)
+_WORDS_TO_A_SIGN = 8
 
 Piece = tuple[str, int, int]
 """A kind of omission, or "" for text, and its start and stop."""
@@ -65,7 +66,8 @@ def _pieces(block: Token, text: str, start: int, stop: int) -> Iterator[Piece]:
     if block.type == "inline":
         yield from _inline_pieces(block.children or (), text, start, stop)
     elif block.type == "code_block":
-        yield "code" if _SIGNS_OF_CODE.search(block.content) else "", start, stop
+        signs, words = len(_SIGNS_OF_CODE.findall(block.content)), len(block.content.split())
+        yield "code" if signs * _WORDS_TO_A_SIGN >= words else "", start, stop
     elif kind := {"fence": "code", "definition": "link", "footnote_reference_open": "note"}.get(
         block.type
     ):
