@@ -68,6 +68,11 @@ def test_places_point_into_the_untouched_text():
     assert loaded.places.tolist() == [text.index(start) for start in ("It", "now", "&#33;")]
 
 
+def test_character_ngrams_see_the_clean_text_too():
+    corpus = pocherk.load({"soiled": "a<br>b&nbsp;<a href=x>c</a>,", "clean": "a b c,"}, chars=2)
+    assert corpus["soiled"] == corpus["clean"]
+
+
 def test_a_tokenizer_gets_the_clean_text_and_stylo_the_whole():
     assert tokens("a<br>b", tokenizer=str.split) == ["a", "b"]
     assert tokens("a<br>b", like_stylo="Other") == ["a", "br", "b"]

@@ -196,6 +196,7 @@ def test_a_treebank_of_several_documents():
     first, second = documents("t.conllu", f"{bank}# newdoc\r\n{sentence('three')}")
     assert (first.name, second.name, second.text) == ("a b", "t:2", "three")
     assert second.annotation.lemmas.vocabulary.strings == ["threes"]
+    assert documents("A_T.conllu", bank * 2)[0].name == "A_T:a b"
 
 
 def test_a_treebank_that_names_its_columns():

@@ -19,6 +19,7 @@ from pocherk.core.vocabulary import Interner, Kind, Vocabulary
 from pocherk.features.counts import totals
 from pocherk.reading import morphology
 from pocherk.reading.folding import forms_of, strip_marks
+from pocherk.reading.leftovers import find_leftovers
 from pocherk.reading.parts_of_speech import UNKNOWN, tag_of
 from pocherk.reading.recurring import as_uncut, cut_recurring, find_in_joined, is_note_of_cut
 from pocherk.reading.scanner import SPACE, classify
@@ -137,13 +138,23 @@ def _spelled_out(running: RunningText, row: int, always_spaced: bool) -> Codes:
     gaps = np.flatnonzero(codes == 0)
     if not always_spaced and originals:
         places = originals.places[spelled.starts[row] : spelled.stops[row]]
-        blank = classify(to_codes(originals.text(row)), fold=False) == SPACE
+        blank = _blanks(originals.text(row), places)
         gaps = gaps[np.logical_or.reduceat(blank, places)[:-1]]
         for array in (originals.places, originals.utf8):
             release(array)
     release(spelled.ids)
     codes[gaps] = ord(" ")
     return codes[codes != 0]
+
+
+def _blanks(text: str, places: Codes) -> Flags:
+    """Which characters read as white space: those of <br> do, and none of <a href=x>."""
+    blank = classify(to_codes(text), fold=False) == SPACE
+    for span in find_leftovers(text):
+        first, last = places.searchsorted(np.array([span.start, span.stop], places.dtype))
+        if first == last:  # It gave no token.
+            blank[span.start : span.stop] = not span.label.strip()
+    return blank
 
 
 def _interned(spans: Iterable[Spans], lengths: Ints) -> Stream:

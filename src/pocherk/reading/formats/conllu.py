@@ -85,9 +85,16 @@ def read(path: Path, data: bytes) -> Document | list[Document]:
     if len(bounds) < 2:
         return _document(rows)
     return [
-        replace(_document(rows.part(start, stop)), name=names[start] or f"{path.stem}:{number}")
+        replace(_document(rows.part(start, stop)), name=_name(path, names[start], number))
         for number, (start, stop) in enumerate(bounds, 1)
     ]
+
+
+def _name(path: Path, identifier: str, number: int) -> str:
+    """The chapters of Author_Title.conllu keep their author."""
+    if identifier and ("_" in identifier or "_" not in path.stem):
+        return identifier
+    return f"{path.stem}:{identifier or number}"
 
 
 def _document(rows: _Rows) -> Document:
