@@ -13,11 +13,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pocherk.core.arrays import Flags, Floats, Ids, Ints, span_positions
+from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of, span_positions
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
 
 _STRETCH = 50
+# A language in a text's own script is told from about this many words.
+_WORDS_TO_TELL_LANGUAGE = 120
 _STRETCHES, _STRETCHES_IN_PROFILE = 12, 600
 _COMMON_WORDS = 30
 _TEXTS_AT_ONCE, _LEAST_TO_LEARN_FROM = 2000, 500
@@ -190,6 +192,24 @@ class LanguageProfile:
         weights = np.sqrt(rates) * -np.expm1(-least)
         share: Floats = (missing * weights).sum(1) / np.maximum(weights.sum(1), 1e-12)
         return share
+
+
+def native_sentences(words: Stream, texts: Ints, language: LanguageProfile | None = None) -> Flags:
+    """Whether each sentence is in this language, or in that of most of them.
+
+    The rows of ``words`` are sentences that lie end to end, and ``texts`` numbers their texts.
+    """
+    bounds, firsts = bounds_of(words.lengths), np.searchsorted(texts, texts)
+    places = (bounds[:-1] - bounds[firsts]) // _WORDS_TO_TELL_LANGUAGE
+    opens = (np.diff(places, prepend=-1) != 0) | (firsts == np.arange(len(texts)))
+    runs = Stream.end_to_end(
+        words.ids, np.diff(bounds[:-1][opens], append=bounds[-1]), words.vocabulary
+    )
+    language = language or LanguageProfile.of(runs)
+    sample = WordSample.of(words, 1)
+    own = sample.count(sample.in_scripts(language.scripts))
+    is_in_script = 2 * own >= sample.count(~sample.in_scripts([""]))
+    return is_in_script & ~language.foreign(runs)[np.cumsum(opens) - 1]
 
 
 def stray_texts(words: Stream) -> Flags:

@@ -12,7 +12,7 @@ import numpy as np
 from pocherk.core.arrays import Flags, Floats, Ints, bounds_of, span_positions
 from pocherk.core.corpus import RunningText, Text
 from pocherk.core.stream import Stream
-from pocherk.features.language import LanguageProfile, WordSample
+from pocherk.features.language import LanguageProfile, native_sentences
 
 # The full stop of an initial, or of a title such as 'Mr.', ends no sentence.
 _SENTENCE_END = re.compile(
@@ -21,8 +21,6 @@ _SENTENCE_END = re.compile(
 )
 # In tokens. Text without full stops is cut into lengths of this.
 _LONGEST_SENTENCE = 120
-# A language in the book's own script is told from about this many words.
-_WORDS_TO_TELL_LANGUAGE = 120
 _LONGEST_QUOTATION = 300
 
 COVERAGE = 0.95
@@ -60,18 +58,7 @@ class Book:
     def in_language(self, language: LanguageProfile | None = None) -> "Book":
         """Without the sentences that are in another language than this, or than most of it."""
         words = self.spans(self.sentences).recode(self.running.word_of, self.running.forms)
-        bounds = bounds_of(words.lengths)
-        _, firsts, run_of = np.unique(bounds[:-1] // _WORDS_TO_TELL_LANGUAGE, True, True)
-        runs = Stream.end_to_end(
-            words.ids, np.diff(bounds[firsts], append=bounds[-1]), words.vocabulary
-        )
-        language = language or LanguageProfile.of(runs)
-        sample = WordSample.of(words, 1)
-        own, lettered = (
-            sample.count(it)
-            for it in (sample.in_scripts(language.scripts), ~sample.in_scripts([""]))
-        )
-        is_own = (2 * own >= lettered) & ~language.foreign(runs)[run_of]
+        is_own = native_sentences(words, np.zeros(len(words), np.int64), language)
         if not words.lengths[is_own].any():
             return self
         lengths = np.diff(self.sentences)

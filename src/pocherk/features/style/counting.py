@@ -1,10 +1,11 @@
 """Counting the features of a style in any spans of one corpus's tokens."""
 
+from abc import ABC, abstractmethod
 from math import sqrt
 
 import numpy as np
 
-from pocherk.core.arrays import Ids, Ints, bounds_of, span_positions
+from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of, span_positions
 from pocherk.core.corpus import RunningText
 from pocherk.core.kernel import Kernel
 from pocherk.core.stream import Stream
@@ -16,19 +17,11 @@ from pocherk.features.style.token_types import TokenTypes, gram_spans
 from pocherk.features.windows import equal_parts
 
 
-class StyleCounter:
+class Counter(ABC):
     """Spans are rows of a ``Stream`` in the vocabulary of ``running.spelled``."""
 
-    def __init__(self, style: Style, running: RunningText) -> None:
-        self._size = len(style)
-        self.chance = Chance(style.rates)
-        self._types = TokenTypes.of(running, style.words)
-        self._word_of = running.word_of
-        self._bounds, self._columns = _columns_of_types(style, running, self._types)
-        self._pattern_columns = np.full(NO_PATTERN + 1, -1, np.int32)
-        self._pattern_columns[style.patterns] = np.arange(len(style.patterns)) + (
-            len(style) - len(style.patterns)
-        )
+    def __init__(self, rates: Floats, running: RunningText) -> None:
+        self.chance, self._size, self._word_of = Chance(rates), len(rates), running.word_of
 
     def words(self, spans: Stream) -> Ints:
         """How many words each span has."""
@@ -38,13 +31,16 @@ class StyleCounter:
         """Shape (spans, features)."""
         return self._sums(spans, np.ones(len(spans), np.int64), roots=False)
 
-    def vectors(self, spans: Stream) -> Vectors:
+    def vectors(self, spans: Stream, presence: Flags | None = None) -> Vectors:
         """Shape (spans, features): the root of each count in a block, less what chance gives.
 
         It is averaged over the span's blocks, and means the same at any length of span.
+        ``presence``, if given, is filled with whether each span has each feature.
         """
         blocks = np.maximum(np.rint(spans.lengths / BLOCK_TOKENS), 1).astype(np.int64)
         sums = self._sums(spans, blocks, roots=True)
+        if presence is not None:
+            np.greater(sums, 0, out=presence)
         for row, count, tokens in zip(sums, blocks.tolist(), spans.lengths.tolist(), strict=True):
             expected, gain = self.chance.of_block(tokens / count)
             row /= count
@@ -52,8 +48,26 @@ class StyleCounter:
             row *= gain
         return sums
 
+    @abstractmethod
     def occurrences(self, span: Stream, columns: list[int]) -> list[tuple[Ints, Ints]]:
         """For each feature, the first and the last token of each occurrence in this one span."""
+
+    @abstractmethod
+    def _sums(self, spans: Stream, blocks: Ints, roots: bool) -> Vectors:
+        """Of the counts, or their roots, over so many equal blocks of each span."""
+
+
+class StyleCounter(Counter):
+    def __init__(self, style: Style, running: RunningText) -> None:
+        super().__init__(style.rates, running)
+        self._types = TokenTypes.of(running, style.words)
+        self._bounds, self._columns = _columns_of_types(style, running, self._types)
+        self._pattern_columns = np.full(NO_PATTERN + 1, -1, np.int32)
+        self._pattern_columns[style.patterns] = np.arange(len(style.patterns)) + (
+            len(style) - len(style.patterns)
+        )
+
+    def occurrences(self, span: Stream, columns: list[int]) -> list[tuple[Ints, Ints]]:
         patterns = self._pattern_columns[pattern_keys(span, self._types.classes, self._types.marks)]
         tokens = span.row(0)
         types, token_types = np.unique(tokens, return_inverse=True)

@@ -66,6 +66,20 @@ def spell_pattern(key: int, words: Sequence[str], marks: Sequence[int]) -> tuple
     return "clause", f"{words[marks[opening]]} ‹{size}› {words[marks[closing]]}"
 
 
+def pattern_key(kind: str, spelling: str, words: Sequence[str]) -> int | None:
+    """The key that ``spell_pattern`` spells so, if there is one."""
+    parts, marks = spelling.split(" "), marks_among(words)
+    if kind == "clause":
+        keys = range(_CLAUSES, _CLAUSES + len(marks) * _BANDS * MARKS)
+        listed = (it for it in keys if (it - _CLAUSES) % MARKS < len(marks))
+        return next((it for it in listed if spell_pattern(it, words, marks)[1] == spelling), None)
+    first, size, length = (0, PAIR_CLASSES, 2) if kind == "pair" else (_TRIPLES, TRIPLE_CLASSES, 3)
+    names = [*PLACEHOLDERS, *words][:size]
+    if len(parts) != length or not set(parts).issubset(names):
+        return None
+    return first + int(np.ravel_multi_index([names.index(it) for it in parts], (size,) * length))
+
+
 @Kernel
 def _keys(
     ids: Ids, starts: Ints, stops: Ints, class_of: Ids, mark_of: Ids, band_of: Ints, keys: Ids

@@ -56,26 +56,32 @@ class Style:
 
 
 def choose_style(
-    running: RunningText, samples: Sequence[Stream], authors: Ints, weights: Floats
+    running: RunningText,
+    samples: Sequence[Stream],
+    authors: Ints,
+    weights: Floats,
+    most_words: int = WORDS,
 ) -> Style:
     """From a sample of each work's spelled tokens, with the work's author and its weight."""
     tokens = [sample.ids[span_positions(sample.starts, sample.lengths)] for sample in samples]
     weights = weights / weights.sum()
     forms = [running.form_of[ids] for ids in tokens]
-    form_rates, spread = _survey(forms, weights, len(running.forms))
+    form_rates, spread, users = _survey(forms, weights, len(running.forms))
     type_rates = np.bincount(
         np.concatenate(tokens),
         np.repeat(weights / [len(ids) for ids in tokens], [len(ids) for ids in tokens]),
         len(running.form_of),
     ).astype(float)
     is_name = _names(running, type_rates, forms, authors)
-    chosen = _best(spread * (_countable(running.forms) & ~is_name), WORDS)
+    # A word of one work tells its subject, and must not be given away with a model.
+    is_shared = users >= min(2, len(samples))
+    chosen = _best(spread * (_countable(running.forms) & ~is_name & is_shared), most_words)
     words = running.forms.take(chosen)
     types = TokenTypes.of(running, words)
     unnamed = np.bincount(running.form_of, type_rates * types.has_grams, len(running.forms))
     grams, gram_rates = _choose_grams(running.forms, unnamed.astype(float))
     keys = (pattern_keys(sample, types.classes, types.marks) for sample in samples)
-    key_rates, spread = _survey(keys, weights, NO_PATTERN + 1)
+    key_rates, spread, _ = _survey(keys, weights, NO_PATTERN + 1)
     patterns = np.concatenate(
         [
             first + _best(spread[first:last], most)
@@ -88,14 +94,15 @@ def choose_style(
 
 def _survey(
     works: Iterable[NDArray[np.integer]], weights: Floats, size: int
-) -> tuple[Floats, Floats]:
-    """Each value's mean rate, and the mean root of its rate, which is low if few works have it."""
-    rates, spread = np.zeros(size), np.zeros(size)
+) -> tuple[Floats, Floats, Ints]:
+    """Each value's mean rate, the mean root of its rate, and how many works have it."""
+    rates, spread, users = np.zeros(size), np.zeros(size), np.zeros(size, np.int64)
     for values, weight in zip(works, weights, strict=True):
         present, counts = np.unique(values, return_counts=True)
         rates[present] += weight * counts / len(values)
         spread[present] += weight * np.sqrt(counts / len(values))
-    return rates, spread
+        users[present] += 1
+    return rates, spread, users
 
 
 def _best(merit: Floats, most: int) -> Ints:

@@ -1,0 +1,253 @@
+"""What an editor would have evened out, and the lengths of lines, as runs of symbols.
+
+For typing, a word is 'a', 'C' or 'A' by its case, a number is '0', and marks and white space stay
+as typed. For verse, a line is its number of words and its number of syllables.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of, span_positions
+from pocherk.core.corpus import RunningText
+from pocherk.core.stream import Stream
+from pocherk.features.style.chance import Vectors
+from pocherk.features.style.counting import Counter
+from pocherk.features.windows import equal_parts
+
+Kind = Literal["habit", "line"]
+_LONGEST_RUN, _RUNS_OF_A_LENGTH, _SYMBOLS = 5, 1000, 250
+_COMMON_FORMS, _LONGEST_MARK = 300, 4
+_MOST_WORDS, _MOST_SYLLABLES = 12, 20
+_BLOCKS_AT_ONCE = 256
+_SHOWN = str.maketrans({" ": "·", "\n": "↵"})
+_WORD, _SIGN = "[aCA0]", r"[^aCA0ё+·↵]"
+# The first that matches names the habit.
+_HABITS = {
+    "emoticon": r"([:;=]-?[()]+|<0)",
+    "emoji": "([\u2600-\u27bf\U0001f000-\U0001faff])",
+    "repeated": r"([!?()]{2,}|\.{2,}|…|,,|--)",
+    "two-spaces": "··",
+    "no-space-after": "[aCA]([,.!?;:])[aCA]",
+    "space-before": f"{_WORD}·([,.!?;:)])",
+    "small-after": "([.!?])·a",
+    "small-opening": "↵a",
+    "no-final-mark": f"{_WORD}↵",
+    "indent": "↵·",
+    "yo": "ё",
+    "drawn-out": r"[aCA]\+",
+    "apostrophe": "[aCA](['’`´ʼ])a",
+    "spaced-dash": "·([-–—])·",
+    "closed-dash": f"{_WORD}([–—]){_WORD}",
+    "quotes": '(["“”„«»‘])',
+    "capitals": "A",
+    "paragraph-after": f"({_SIGN})↵↵",
+    "line-after": f"({_SIGN})↵",
+    "paragraph": "↵↵",
+    "line": "↵",
+    "numbers": "0",
+}
+_SYLLABLE = re.compile("[аеёиоуыэюяіїє]|[aeiouyàáâäåæèéêëìíîïòóôöøœùúûüαεηιουωάέήίόύώ]+")
+
+
+@dataclass(frozen=True, eq=False)
+class Habits:
+    """The features, in the order of their columns: runs, and then spellings."""
+
+    kind: Kind
+    symbols: list[str]
+    runs: Ids
+    """Shape (runs, 2): the column of the run less its last symbol, or -1; and that symbol."""
+    spellings: list[str]
+    """Common words as typed, where there is more than one way: 'i' and 'I', 'ещё' and 'еще'."""
+    rates: Floats
+
+    def __len__(self) -> int:
+        return len(self.rates)
+
+    def spell(self, column: int) -> tuple[str, str]:
+        """The kind of feature and its spelling: ('habit', 'a,a'), ('line', '5w 8s')."""
+        if column >= len(self.runs):
+            return "spelling", self.spellings[column - len(self.runs)]
+        joint = " " * (self.kind == "line")
+        return self.kind, joint.join(self.symbols[it].translate(_SHOWN) for it in self.run(column))
+
+    def run(self, column: int) -> list[int]:
+        shorter, symbol = self.runs[column].tolist()
+        return [*(self.run(shorter) if shorter >= 0 else []), symbol]
+
+    @cached_property
+    def longer(self) -> Ids:
+        """By column and next symbol, the longer run. Row -2 is the empty run, and -1 is none."""
+        table = np.full((len(self.runs) + 2, len(self.symbols) + 1), -1, np.int32)
+        shorter, symbols = self.runs.T
+        table[np.where(shorter < 0, -2, shorter), symbols] = np.arange(len(self.runs))
+        return table
+
+
+def habit_of(feature: str) -> tuple[str, str] | None:
+    """What a run of symbols shows, if that is plain: a code, and the marks that it is about.
+
+    >>> habit_of("a,a"), habit_of("a·a")
+    (('no-space-after', ','), None)
+    """
+    for code, pattern in _HABITS.items():
+        if found := re.search(pattern, feature):
+            return code, found[1] if found.groups() else ""
+    return None
+
+
+def choose_habits(kind: Kind, spaced: RunningText, sample: Stream) -> Habits:
+    """From spans of a text that has been through ``with_spacing``."""
+    writer = _Writer(kind, spaced)
+    symbols, _, is_first = writer.write(sample)
+    listed = _commonest(np.bincount(symbols, minlength=1), _SYMBOLS)
+    place = np.full(len(writer.symbols), -1)
+    place[listed] = np.arange(len(listed))
+    symbols, shorter = place[symbols], np.full(len(symbols), -1)
+    runs: list[Ints] = []
+    counts, can_go_on = [], symbols >= 0
+    for _ in range(_LONGEST_RUN):
+        keys = np.where(can_go_on, (shorter + 1) * _SYMBOLS + symbols, -1)
+        seen = np.bincount(keys[can_go_on], minlength=1)
+        chosen = _commonest(seen, _RUNS_OF_A_LENGTH)
+        column_of = np.full(len(seen) + 1, -1)
+        column_of[chosen] = sum(map(len, runs)) + np.arange(len(chosen))
+        runs.append(np.column_stack([chosen // _SYMBOLS - 1, chosen % _SYMBOLS]))
+        counts.append(seen[chosen])
+        shorter = np.roll(column_of[keys], 1)
+        can_go_on = (shorter >= 0) & (symbols >= 0) & ~is_first
+    spellings = _spellings(spaced, sample) if kind == "habit" else {}
+    rates = np.concatenate([*counts, list(spellings.values())]) / sample.lengths.sum()
+    names = [writer.symbols[it] for it in listed]
+    return Habits(kind, names, np.vstack(runs).astype(np.int32), list(spellings), rates)
+
+
+class HabitCounter(Counter):
+    """For a text that has been through ``with_spacing``."""
+
+    def __init__(self, habits: Habits, spaced: RunningText) -> None:
+        super().__init__(habits.rates, spaced)
+        self._habits, self._writer = habits, _Writer(habits.kind, spaced)
+        self._symbol_of = _places(self._writer.symbols, habits.symbols)
+        typed = [it.rstrip() for it in spaced.spelled.vocabulary.strings]
+        self._spelling_of = _places(typed, habits.spellings, len(habits.runs))
+
+    def occurrences(self, span: Stream, columns: list[int]) -> list[tuple[Ints, Ints]]:
+        found = dict.fromkeys(columns, (np.zeros(0, np.int64),) * 2)
+        for length, (seen, tokens) in enumerate(self._found(span)):
+            for column in set(columns).intersection(seen.tolist()):
+                lasts = np.flatnonzero(seen == column)
+                found[column] = tokens[lasts - max(length - 1, 0)], tokens[lasts]
+        return [found[column] for column in columns]
+
+    def _sums(self, spans: Stream, blocks: Ints, roots: bool) -> Vectors:
+        cut, owners = equal_parts(spans, blocks)
+        sums = np.zeros((len(spans), self._size), np.float32)
+        for first in range(0, len(cut), _BLOCKS_AT_ONCE):
+            batch = slice(first, first + _BLOCKS_AT_ONCE)
+            part = cut.select(batch)
+            offsets = np.repeat(np.arange(len(part)) * self._size, part.lengths)
+            cells = [(offsets[tokens] + seen)[seen >= 0] for seen, tokens in self._found(part)]
+            cell, counts = np.unique(np.concatenate(cells), return_counts=True)
+            rows, columns = np.divmod(cell, self._size)
+            values = (np.sqrt(counts) if roots else counts).astype(np.float32)
+            np.add.at(sums.reshape(-1), owners[batch][rows] * self._size + columns, values)
+        return sums
+
+    def _found(self, spans: Stream) -> Iterator[tuple[Ids, Ints]]:
+        """Columns, or -1, and the tokens at which they end: spellings, then runs of each length."""
+        ids = spans.ids[span_positions(spans.starts, spans.lengths)]
+        yield self._spelling_of[ids], np.arange(len(ids))
+        written, tokens, is_first = self._writer.write(spans)
+        symbols, shorter = self._symbol_of[written], np.full(len(written), -2, np.int32)
+        for _ in range(_LONGEST_RUN):
+            columns = self._habits.longer[shorter, symbols]
+            yield columns, tokens
+            shorter = np.where(is_first, -1, np.roll(columns, 1))
+
+
+class _Writer:
+    """Writes spans of spaced tokens as symbols."""
+
+    def __init__(self, kind: Kind, spaced: RunningText) -> None:
+        self._kind, self._is_word = kind, spaced.is_word
+        types = spaced.spelled.vocabulary.strings
+        tokens = [it.rstrip() for it in types]
+        gaps = [it[len(token) :] for it, token in zip(types, tokens, strict=True)]
+        if kind == "habit":
+            shapes = list(map(_shape, tokens))
+            self.symbols = sorted({*shapes, *gaps} - {""})
+            self._of_type = np.column_stack([_places(it, self.symbols) for it in (shapes, gaps)])
+        else:
+            self.symbols = ["¶", *(f"{it}w" for it in range(_MOST_WORDS + 1))]
+            self.symbols += [f"{it}s" for it in range(_MOST_SYLLABLES + 1)]
+            syllables = [len(_SYLLABLE.findall(it.lower())) or len(it) // 2 for it in tokens]
+            self._of_type = np.column_stack([[it.count("\n") for it in gaps], syllables])
+
+    def write(self, spans: Stream) -> tuple[Ints, Ints, Flags]:
+        """The symbols, the token of each, and whether each is the first of its span."""
+        ids = spans.ids[span_positions(spans.starts, spans.lengths)]
+        bounds = bounds_of(spans.lengths)
+        if self._kind == "habit":
+            tokens, table = np.arange(len(ids), dtype=np.int64), self._of_type[ids].astype(np.int64)
+        else:
+            tokens, table = self._lines(ids, bounds)
+        is_written = table >= 0
+        tokens = np.repeat(tokens, is_written.sum(axis=1))
+        rows = np.searchsorted(bounds, tokens, "right")
+        return table[is_written], tokens, np.diff(rows, prepend=-1) != 0
+
+    def _lines(self, ids: Ids, bounds: Ints) -> tuple[Ints, Ints]:
+        breaks, syllables = self._of_type[ids].T
+        ends, is_word = np.flatnonzero(breaks), self._is_word[ids]
+        openings = bounds[np.searchsorted(bounds, ends, "right") - 1]
+        firsts = np.maximum(np.append(0, ends + 1)[:-1], openings)
+        words, sounds = (
+            sums[ends + 1] - sums[firsts]
+            for sums in (bounds_of(is_word.astype(np.int64)), bounds_of(syllables * is_word))
+        )
+        columns = (
+            1 + np.minimum(words, _MOST_WORDS),
+            2 + _MOST_WORDS + np.minimum(sounds, _MOST_SYLLABLES),
+            np.where(breaks[ends] > 1, 0, -1),
+        )
+        return ends, np.column_stack(columns)
+
+
+def _shape(token: str) -> str:
+    """A word keeps its kind of apostrophe or hyphen, its ё, and a letter drawn out as in 'sooo'."""
+    if token[0].isdigit():
+        return "0"
+    if not any(map(str.isalpha, token)):
+        return token[:_LONGEST_MARK]
+    case = "A" if token.isupper() and len(token) > 1 else "C" if token[0].isupper() else "a"
+    joint = re.search(r"[\W_]", token)
+    drawn_out = "+" * bool(re.search(r"([^\WIXx])\1\1", token))
+    return case + "ё" * ("ё" in token) + drawn_out + (f"{joint[0]}a" if joint else "")
+
+
+def _spellings(spaced: RunningText, sample: Stream) -> dict[str, int]:
+    ids = sample.ids[span_positions(sample.starts, sample.lengths)]
+    counts = np.bincount(ids, minlength=len(spaced.form_of)) * spaced.is_word
+    common = _commonest(np.bincount(spaced.form_of, counts).astype(np.int64), _COMMON_FORMS)
+    types = np.flatnonzero(np.isin(spaced.form_of, common) & (counts > 0))
+    ways: dict[int, dict[str, int]] = {}
+    for at, typed in zip(types.tolist(), spaced.spelled.vocabulary.take(types), strict=True):
+        own = ways.setdefault(int(spaced.form_of[at]), {})
+        own[typed.rstrip()] = own.get(typed.rstrip(), 0) + int(counts[at])
+    return {way: count for own in ways.values() if len(own) > 1 for way, count in own.items()}
+
+
+def _commonest(counts: Ints, most: int) -> Ints:
+    """Of those that recur."""
+    return np.argsort(-counts, kind="stable")[: min(most, int((counts > 1).sum()))]
+
+
+def _places(strings: list[str], among: list[str], first: int = 0) -> Ids:
+    place = {string: at for at, string in enumerate(among, first)}
+    return np.array([place.get(string, -1) for string in strings], np.int32)
