@@ -2,46 +2,56 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from pocherk.core.arrays import Floats
-from pocherk.core.corpus import Corpus
 from pocherk.core.errors import listed
-from pocherk.core.message import Message, presenter
-from pocherk.core.parallel import track
+from pocherk.core.message import presenter
 from pocherk.core.result import Cell, Result, Table
-from pocherk.core.stream import Stream
-from pocherk.engine.calibration import (
-    Calibration,
-    Reliability,
-    strengths,
+from pocherk.engine.calibration import Reliability, bounds_of_ratio
+from pocherk.engine.decision import (
+    INCOMPARABLE,
+    Outcome,
+    Policy,
+    Reason,
+    among_candidates,
+    outcome_of,
+    outsider_rate,
+    own_rate,
 )
-from pocherk.engine.decision import INCOMPARABLE, Outcome, Policy, Reason, outcome_of
-from pocherk.engine.evidence import Clue, ClueFinder, Evidence
-from pocherk.engine.methods import Scorer
-from pocherk.engine.methods.classic import Classic
-from pocherk.engine.questions import Copy, Intake, Question
-from pocherk.engine.trials import Model
-from pocherk.features.style.counting import StyleCounter
+from pocherk.engine.evidence import Clue, Evidence, Explanation
+from pocherk.engine.model import Examination
+from pocherk.engine.questions import Copy
 
 _CLUE_COLUMNS = ("kind", "feature", "weight", "count", "rate", "first_rate", "second_rate")
 # For any other reason, the probabilities were not measured on a text of this kind.
-_WITH_PROBABILITY = (
-    *("match", "closed-set", "close-call"),
-    *("weak-match", "few-candidates", "few-passages"),
-)
+_WITH_PROBABILITY = ("match", "closed-set", "close-call", "weak-match", "unrivalled")
+_WITH_RATIO = (*_WITH_PROBABILITY, "no-match")
 
 
 @dataclass(frozen=True)
 class Candidate:
     author: str
     probability: float | None
-    """If one of the candidates wrote it. None when the known texts cannot support one."""
+    """If one of the candidates wrote it. A ranking has None where that means nothing."""
     score: float
     """Higher is closer: a cosine, or a Delta with a minus sign."""
+    likelihood_ratio: float | None = None
+    """How many times likelier the text's style is from this author than from a stranger."""
+
+
+@dataclass(frozen=True)
+class Typing:
+    """How much of a verdict rests on typing habits."""
+
+    share: float
+    """Of the first candidate's lead over the second."""
+    verdict: Outcome
+    """Without them."""
+    first: str
+    """Likewise."""
+    stands: bool
 
 
 @dataclass(frozen=True)
@@ -55,18 +65,21 @@ class Verdict:
     candidates: tuple[Candidate, ...]
     """Best first."""
     outsider_rate: float | None
-    """The share of outsiders' passages that match some candidate at least as strongly."""
+    """The most outsiders' texts, as a share, that would match some candidate as strongly."""
     own_rate: float | None
-    """The share of the candidates' own passages that match at least as weakly."""
+    """Likewise, of the candidates' own texts that would match as weakly."""
     false_accept: float
     reliability: Reliability
     evidence: Evidence | None
     copy_of: Copy | None
+    passed_over: int = 0
+    """Words in another language, which were not judged."""
+    typing: Typing | None = None
 
     @property
     def has_probability(self) -> bool:
         """Whether the candidates' probabilities mean something. Only JSON holds them if not."""
-        return self.reason in _WITH_PROBABILITY and self.candidates[0].probability is not None
+        return self.reason in _WITH_PROBABILITY
 
     @property
     def ranking(self) -> tuple[Candidate, ...]:
@@ -76,6 +89,11 @@ class Verdict:
         if self.has_probability:
             return self.candidates
         return tuple(replace(it, probability=None) for it in self.candidates)
+
+    @property
+    def likelihood_ratio(self) -> float | None:
+        """The first candidate's, against a stranger."""
+        return self.candidates[0].likelihood_ratio
 
     @property
     def top_two(self) -> tuple[str | None, float | None, str | None]:
@@ -90,109 +108,54 @@ class Verdict:
         return str(presenter("views.attribution").sentence(self))
 
 
-@dataclass(frozen=True, eq=False)
-class Examiner:
-    calibration: Calibration
-
-    @property
-    def model(self) -> Model:
-        return self.calibration.model
-
-    @cached_property
-    def intake(self) -> Intake:
-        return Intake(self.model)
-
-    def verdicts(self, corpus: Corpus, policy: Policy, explain: bool = True) -> list[Verdict]:
-        counter = self.model.method.counter(corpus.running)
-        delta_counter = self._delta.method.counter(corpus.running) if explain else None
-        questions = track(
-            self.intake.questions(corpus), Message("working.attributing"), len(corpus)
-        )
-        return [self._verdict(it, policy, counter, delta_counter) for it in questions]
-
-    def on_measured_scale(
-        self, scores: Floats, counter: StyleCounter, span: Stream, words: int, scorer: Scorer
-    ) -> tuple[Floats, float, float]:
-        """One text's scores, the length at which to calibrate them, and its remoteness.
-
-        Scores spread out as a text grows. Those of a text longer than any that could be measured
-        are drawn in to the spread of its passages of that length, and earn no extra certainty.
-        """
-        length, start, tokens = (
-            min(words, self.calibration.longest),
-            span.starts[0],
-            span.lengths[0],
-        )
-        size = int(np.ceil(tokens * (length / words)))
-        starts = start + np.linspace(0, tokens - size, -(-tokens // size)).astype(np.int64)
-        marks = self.model.assess(
-            counter, replace(span, starts=starts, stops=starts + size), scorer
-        )
-        spread = marks.scores.mean(axis=0).std() / (scores.std() or 1)
-        return scores * min(spread, 1), length, float(np.median(marks.remoteness))
-
-    def _verdict(
-        self, question: Question, policy: Policy, counter: StyleCounter, delta: StyleCounter | None
-    ) -> Verdict:
-        authors, scorer = self.model.known.authors, question.scorer
-        vector = counter.vectors(question.span)[0]
-        scores = scorer.scores(vector[None])[0]
-        order = np.argsort(-scores, kind="stable").tolist()
-        measured, length, remoteness = self.on_measured_scale(
-            scores, counter, question.span, question.words, scorer
-        )
-        level, strength = self.calibration.at(length), float(strengths(measured))
-        obstacle = question.obstacle
+def verdicts(examination: Examination, policy: Policy, explain: bool = True) -> Iterator[Verdict]:
+    model, weighed = examination.model, examination.weighed
+    reasons, among = examination.reasons(policy), among_candidates(weighed.log_ratios).tolist()
+    ratios = np.maximum(np.exp(weighed.log_ratios), bounds_of_ratio(model.cohort)[0])
+    untyped = examination.reasons(policy, examination.untyped) if model.is_typed else []
+    for row, (question, reason) in enumerate(zip(examination.questions, reasons, strict=True)):
+        order, is_compared = examination.order(row), reason not in INCOMPARABLE
+        is_measured = reason in _WITH_RATIO
         # Scores that mean nothing leave every candidate as likely as before.
-        probabilities = level.probabilities(
-            measured * (obstacle not in ("other-language", "punctuation"))
-        )
+        is_even = reason in ("other-language", "punctuation")
+        chances = np.full(len(order), 1 / len(order)) if is_even else weighed.probabilities[row]
+        columns = (it[order].tolist() for it in (chances, examination.scores(row), ratios[row]))
         candidates = tuple(
-            Candidate(
-                authors[author],
-                None if probabilities is None else float(probabilities[author]),
-                float(scores[author]),
-            )
-            for author in order
+            Candidate(model.authors[author], chance, score, ratio if is_measured else None)
+            for author, chance, score, ratio in zip(order.tolist(), *columns, strict=True)
         )
-        reason = obstacle or policy.decide(level, measured, remoteness)
         evidence = None
-        if delta and reason not in INCOMPARABLE:
-            clues = self._clues.find(question.text, counter, vector, scorer, (order[0], order[1]))
-            first, second = candidates[:2]
-            evidence = Evidence(
-                *(first.author, second.author, first.score - second.score),
-                *(clues.favouring, clues.against, clues.survives),
-                authors[self._nearest_by_delta(question, delta)],
-            )
-        return Verdict(
+        if explain and is_compared:
+            evidence = Explanation(examination, row).evidence(examination.nearest_by_delta(row))
+        yield Verdict(
             question.text.entry.name,
             question.words,
             outcome_of(reason),
             candidates[0].author if outcome_of(reason) == "attributed" else None,
             reason,
             candidates,
-            None if obstacle else level.outsider_rate(strength),
-            None if obstacle else level.own_rate(strength),
+            outsider_rate(among[row]) if is_measured else None,
+            own_rate(among[row]) if is_measured else None,
             policy.false_accept,
-            level.reliability,
+            examination.level(row).reliability,
             evidence,
             question.copy_of,
+            question.passed_over,
+            _typing(examination, row, reason, untyped[row]) if untyped and is_compared else None,
         )
 
-    def _nearest_by_delta(self, question: Question, counter: StyleCounter) -> int:
-        scorer = self._delta.scorer_without(question.source.works) if question.source else None
-        return int(self._delta.score(counter, question.span, scorer)[0].argmax())
 
-    @cached_property
-    def _clues(self) -> ClueFinder:
-        return ClueFinder(self.model)
-
-    @cached_property
-    def _delta(self) -> Model:
-        if isinstance(self.model.method, Classic):
-            return self.model
-        return Model.fit(self.model.known, Classic.of(self.model.known))
+def _typing(examination: Examination, row: int, reason: Reason, without: Reason) -> Typing:
+    first, second = examination.order(row)[:2]
+    scores = examination.marks.scores[row]
+    leads = examination.weights(row) * (scores[:, first] - scores[:, second])
+    then = examination.untyped.log_ratios[row].argmax()
+    return Typing(
+        float(np.clip(leads[-1] / (leads.sum() or 1), 0, 1)),
+        outcome_of(without),
+        examination.model.authors[then],
+        outcome_of(without) == outcome_of(reason) and bool(then == first or reason == "no-match"),
+    )
 
 
 class _OnText(Protocol):
@@ -243,7 +206,7 @@ class Attribution(ByText[Verdict]):
 
     def tables(self) -> list[Table]:
         candidates = (
-            (verdict.text, rank, it.author, it.probability, it.score)
+            (verdict.text, rank, it.author, it.probability, it.score, it.likelihood_ratio)
             for verdict in self.results
             for rank, it in enumerate(verdict.ranking, 1)
         )
@@ -255,12 +218,25 @@ class Attribution(ByText[Verdict]):
         )
         columns = ("text", "words", "verdict", "author", "first", "probability", "second")
         rows = (
-            (it.text, it.words, it.verdict, it.author, *it.top_two, it.outsider_rate, it.sentence)
+            (
+                it.text,
+                it.words,
+                it.verdict,
+                it.author,
+                *it.top_two,
+                it.outsider_rate,
+                it.sentence,
+                it.likelihood_ratio,
+            )
             for it in self.results
         )
         return [
-            Table("Verdicts", (*columns, "outsider_rate", "sentence"), rows),
-            Table("Candidates", ("text", "rank", "author", "probability", "score"), candidates),
+            Table("Verdicts", (*columns, "outsider_rate", "sentence", "likelihood_ratio"), rows),
+            Table(
+                "Candidates",
+                ("text", "rank", "author", "probability", "score", "likelihood_ratio"),
+                candidates,
+            ),
             Table("Evidence", ("text", "first", "second", *_CLUE_COLUMNS, "quotation"), clues),
         ]
 
@@ -271,6 +247,8 @@ def _as_data(verdict: Verdict) -> dict[str, Any]:
         "candidates": [dict(vars(it)) for it in verdict.candidates],
         "reliability": dict(vars(verdict.reliability)),
         "copy_of": verdict.copy_of and dict(vars(verdict.copy_of)),
+        "typing": verdict.typing and dict(vars(verdict.typing)),
+        "likelihood_ratio": verdict.likelihood_ratio,
         "sentence": verdict.sentence,
         "evidence": evidence
         and vars(evidence)

@@ -12,14 +12,17 @@ from pocherk.core.errors import PocherkError, counted
 from pocherk.core.message import Message, presenter
 from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Result, Table
-from pocherk.engine.calibration import Calibration, Level
+from pocherk.engine.calibration import Level, Weighed, can_be_tested
 from pocherk.engine.decision import FEWEST_WORDS, Policy, outcome_of
-from pocherk.engine.reference import Reference
-from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS, FOLDS, Model, Trial
+from pocherk.engine.model import Model
+from pocherk.engine.reference import Reference, balanced
+from pocherk.engine.trials import Trial
+from pocherk.engine.tuning import TUNING
 
-Gap = Literal["no-held-out", "few-works", "few-candidates"]
-"""Why figures are missing: all of them, those that need a probability, or those on outsiders."""
+Gap = Literal["no-held-out", "few-candidates"]
+"""Why figures are missing: all of them, or those on outsiders."""
 
+LONGEST_PASSAGE = 8000
 DRAWS = 2000
 _TAILS = (0.025, 0.975)
 
@@ -149,130 +152,107 @@ class Resampler:
 
 
 class Judged(NamedTuple):
+    """Passages, each judged by a calibration that it did not help to set."""
+
+    trial: Trial
+    firsts: Ints
     probabilities: Floats
     """Of each passage's first candidate."""
-    outcomes: NDArray[np.object_]
+    outcomes: NDArray[np.str_]
 
 
-@dataclass(frozen=True, eq=False)
-class Hearing:
-    """The trials at one length: with the work held out, and with the author left out."""
-
-    model: Model
-    words: float
-    held: Trial
-    outside: Trial
-
-    @classmethod
-    def of(cls, model: Model, words: float) -> "Hearing":
-        return cls(model, words, *model.trials(*model.known.passages(words)))
-
-    def of_candidates(self, policy: Policy) -> Judged | None:
-        """None if the other works are too few to give a probability."""
-        return self._judge(self.held, self.held.works, np.arange(self._works), policy)
-
-    def of_outsiders(self, policy: Policy) -> Judged | None:
-        """An outsider is judged by a threshold that was set on other outsiders."""
-        owners = self.model.known.author_of_work
-        return self._judge(self.outside, self.outside.authors, owners, policy)
-
-    def _judge(
-        self, trial: Trial, units: Ints, unit_of_work: Ints, policy: Policy
-    ) -> Judged | None:
-        judged = Judged(np.zeros(len(units)), np.empty(len(units), object))
-        # Whether there are enough authors and passages to name anyone is for the whole corpus.
-        reliability = self._level(np.ones(self._works, bool)).reliability
-        distinct = np.unique(units)
-        for fold in range(min(FOLDS, len(distinct))):
-            hidden = np.isin(unit_of_work, distinct[fold::FOLDS])
-            level = replace(self._level(~hidden), reliability=reliability)
-            for row in np.flatnonzero(hidden[trial.works]).tolist():
-                scores = trial.scores[row][~np.isnan(trial.scores[row])]
-                if (probabilities := level.probabilities(scores)) is None:
-                    return None
-                reason = policy.decide(level, scores, trial.remoteness[row])
-                judged.probabilities[row] = probabilities.max()
-                judged.outcomes[row] = outcome_of(reason)
-        return judged if len(units) else None
-
-    def _level(self, works: Flags) -> Level:
-        """It will judge scores that also lack a work, so it makes no allowance for the lack."""
-        held, outside = (
-            trial.select(np.flatnonzero(works[trial.works])) for trial in (self.held, self.outside)
-        )
-        return Level.of(self.model.known, self.words, held, outside, np.ones(self._works))
-
-    @property
-    def _works(self) -> int:
-        return len(self.model.known.author_of_work)
+def held_out(model: Model, tokens: int, policy: Policy) -> Judged:
+    """The candidates' passages, wherever another book of theirs is left to know them by."""
+    trial = model.trials.at(tokens)
+    trial = trial.select(can_be_tested(trial, model.cohort))
+    return _judged(model, trial, tokens, policy, as_outsiders=False)
 
 
-def performance(hearing: Hearing, policy: Policy, seed: int) -> Performance:
-    known, held, outside = hearing.model.known, hearing.held, hearing.outside
-    works, outsiders = len(np.unique(held.works)), len(np.unique(outside.authors))
-    found = Performance(round(hearing.words), works, len(held.works), outsiders)
+def left_out(model: Model, tokens: int, policy: Policy) -> Judged:
+    """Everyone's passages, with their author left out."""
+    trials, candidates = model.trials, model.cohort.candidates
+    trial = trials.as_outsiders(trials.reference.passages(tokens))
+    has_candidates = np.isfinite(trial.marks.scores[:, 0, :candidates]).any(axis=1)
+    trial = trial.select(np.flatnonzero(has_candidates))
+    return _judged(model, trial, tokens, policy, as_outsiders=True)
+
+
+def _judged(model: Model, trial: Trial, tokens: int, policy: Policy, as_outsiders: bool) -> Judged:
+    if not len(trial.authors):
+        return Judged(trial, trial.authors, np.zeros(0), np.zeros(0, str))
+    trials, prior = model.trials, model.calibration().prior
+    tokens = min(tokens, trials.passage)
+    own = trials.at(tokens)
+    folds = own.authors % TUNING.folds if as_outsiders else own.folds
+
+    def weigh(fold: int, rows: Ints) -> Weighed:
+        level = Level.of(own.select(folds != fold), trials, tokens, model.weights, as_outsiders)
+        return level.weigh(trial.marks.select(rows), model.cohort, prior)
+
+    weighed = Weighed.in_groups(trial.folds, weigh)
+    outcomes = np.array([outcome_of(reason) for reason in policy.decide(weighed)])
+    firsts = weighed.logits[:, : model.cohort.candidates].argmax(axis=1)
+    return Judged(trial, firsts, weighed.probabilities.max(axis=1), outcomes)
+
+
+def performance(
+    known: Reference, words: int, own: Judged, others: Judged, seed: int
+) -> Performance:
+    held, outside, firsts = own.trial, others.trial, own.firsts
+    books = known.book_of_work[held.works]
+    works, outsiders = len(np.unique(books)), len(np.unique(outside.authors))
+    found = Performance(words, works, len(books), outsiders)
     if works < _FEWEST_WORKS:
         return replace(found, gaps=("no-held-out",))
-    weights, firsts = known.balanced(held.works), held.scores.argmax(axis=1)
-    by_work, hits, size = (
-        Resampler(held.works, weights, seed),
-        firsts == held.authors,
-        len(known.authors),
-    )
+    weights = balanced(held.authors, books)
+    by_work, hits, size = Resampler(books, weights, seed), firsts == held.authors, len(known.names)
     right, true, said = (
         by_work.sums(labels, size, values)[:, np.unique(held.authors)]
         for labels, values in ((held.authors, hits), (held.authors, 1), (firsts, 1))
     )
-    macro_f1 = by_work.estimate((2 * right / (true + said)).mean(axis=1))
-    found = replace(found, accuracy=by_work.share(hits), macro_f1=macro_f1)
-    gaps: tuple[Gap, ...] = ("few-candidates",) if outsiders < FEWEST_FOR_OUTSIDERS else ()
-    if (judged := hearing.of_candidates(policy)) is None:
-        return replace(found, gaps=("few-works", *gaps))
-    bands = np.minimum((judged.probabilities * BANDS).astype(np.int64), BANDS - 1)
-    gaps_in_bands = by_work.sums(bands, BANDS, judged.probabilities - hits)
+    bands = np.minimum((own.probabilities * BANDS).astype(np.int64), BANDS - 1)
+    gaps_in_bands = by_work.sums(bands, BANDS, own.probabilities - hits)
+    named = own.outcomes == "attributed"
     found = replace(
         found,
+        accuracy=by_work.share(hits),
+        macro_f1=by_work.estimate((2 * right / (true + said)).mean(axis=1)),
         calibration_error=by_work.estimate(np.abs(gaps_in_bands).sum(axis=1)),
-        bands=_bands(bands, judged.probabilities, hits, weights),
+        bands=_bands(bands, own.probabilities, hits, weights),
+        named_rightly=by_work.share(named & hits),
+        named_wrongly=by_work.share(named & ~hits),
+        rejected=by_work.share(own.outcomes == "none"),
+        undecided=by_work.share(own.outcomes == "undecided"),
     )
-    if policy.closed_set or not gaps:
-        named = judged.outcomes == "attributed"
-        found = replace(
-            found,
-            named_rightly=by_work.share(named & hits),
-            named_wrongly=by_work.share(named & ~hits),
-            rejected=by_work.share(judged.outcomes == "none"),
-            undecided=by_work.share(judged.outcomes == "undecided"),
-        )
-    if gaps or (strangers := hearing.of_outsiders(policy)) is None:
+    if outsiders < _FEWEST_WORKS:
         return replace(found, gaps=("few-candidates",))
     # An outsider's works all resemble the same candidates, so the author is what is independent.
-    by_author = Resampler(outside.authors, known.balanced(outside.works), seed)
-    return replace(found, false_accept=by_author.share(strangers.outcomes == "attributed"))
+    by_author = Resampler(outside.authors, balanced(outside.authors, outside.works), seed)
+    return replace(found, false_accept=by_author.share(others.outcomes == "attributed"))
 
 
-def confusion(known: Reference, held: Trial) -> Confusion:
+def confusion(known: Reference, own: Judged) -> Confusion:
+    held, candidates = own.trial, known.names[: known.cohort.candidates]
     tested, rows = np.unique(held.authors, return_inverse=True)
-    counts, masses = np.zeros((2, len(tested), len(known.authors)))
-    cells = rows, held.scores.argmax(axis=1)
-    np.add.at(counts, cells, 1)
-    np.add.at(masses, cells, known.balanced(held.works))
+    counts, masses = np.zeros((2, len(tested), len(candidates)))
+    np.add.at(counts, (rows, own.firsts), 1)
+    np.add.at(masses, (rows, own.firsts), balanced(held.authors, known.book_of_work[held.works]))
     return Confusion(
-        tuple(known.authors[author] for author in tested),
-        tuple(known.authors),
+        tuple(candidates[author] for author in tested),
+        tuple(candidates),
         tuple(map(tuple, counts.astype(int).tolist())),
         tuple(map(tuple, (masses / masses.sum(axis=1, keepdims=True)).tolist())),
     )
 
 
 def author_scores(known: Reference, held: Trial, matrix: Confusion) -> tuple[AuthorScore, ...]:
-    shares = np.reshape(matrix.shares, (-1, len(known.authors)))
+    shares = np.reshape(matrix.shares, (-1, len(matrix.candidates)))
     said, scores = shares.sum(axis=0).tolist(), []
     for author, row in zip(np.unique(held.authors).tolist(), shares, strict=True):
-        works, recall = held.works[held.authors == author], float(row[author])
+        books, recall = known.book_of_work[held.works[held.authors == author]], float(row[author])
         scores.append(
             AuthorScore(
-                *(known.authors[author], len(np.unique(works)), len(works), recall),
+                *(known.names[author], len(np.unique(books)), len(books), recall),
                 recall / said[author] if said[author] else None,
                 2 * recall / (1 + said[author]),
                 _taken_for(known, author, row),
@@ -281,15 +261,15 @@ def author_scores(known: Reference, held: Trial, matrix: Confusion) -> tuple[Aut
     return tuple(scores)
 
 
-def work_scores(known: Reference, held: Trial) -> tuple[WorkScore, ...]:
-    firsts, scores = held.scores.argmax(axis=1), []
+def work_scores(known: Reference, own: Judged) -> tuple[WorkScore, ...]:
+    works, scores = own.trial.works, []
     first_text = np.unique(known.work_of_text, return_index=True)[1]
-    for work in np.unique(held.works).tolist():
-        counts = np.bincount(firsts[held.works == work], minlength=len(known.authors))
+    for work in np.unique(works).tolist():
+        counts = np.bincount(own.firsts[works == work], minlength=known.cohort.candidates)
         author, name = known.author_of_work[work], known.corpus.entries[first_text[work]].name
         scores.append(
             WorkScore(
-                *(name, known.authors[author], int(counts.sum())),
+                *(name, known.names[author], int(counts.sum())),
                 float(counts[author] / counts.sum()),
                 _taken_for(known, author, counts),
             )
@@ -299,7 +279,7 @@ def work_scores(known: Reference, held: Trial) -> tuple[WorkScore, ...]:
 
 def _taken_for(known: Reference, author: int, firsts: Floats | Ints) -> str | None:
     others = firsts * (np.arange(len(firsts)) != author)
-    return known.authors[int(others.argmax())] if others.any() else None
+    return known.names[int(others.argmax())] if others.any() else None
 
 
 def _bands(bands: Ints, probabilities: Floats, hits: Flags, weights: Floats) -> tuple[Band, ...]:
@@ -315,46 +295,48 @@ def _bands(bands: Ints, probabilities: Floats, hits: Flags, weights: Floats) -> 
 
 
 def evaluate_model(
-    calibration: Calibration,
+    model: Model,
     policy: Policy,
     length: int | None,
     seed: int,
     settings: Mapping[str, Any],
     notes: tuple[str, ...],
 ) -> "Evaluation":
-    model, known = calibration.model, calibration.model.known
-    lengths, main = _lengths(calibration, length)
-    if round(main) < FEWEST_WORDS:
+    known = model.trials.reference
+    lengths, main = _lengths(known, length)
+    if main < FEWEST_WORDS:
         raise PocherkError(
-            f"A typical known work has {counted(round(main), 'word')}, and a verdict takes at "
-            f"least {FEWEST_WORDS}. Join each author's short texts into longer ones."
+            f"A typical candidate has {counted(main, 'word')} to hold out at a time, and a verdict "
+            f"takes at least {FEWEST_WORDS}. Add known texts."
         )
     by_length = []
     for words in track(lengths, Message("working.lengths")):
-        hearing = Hearing.of(model, words)
-        by_length.append(performance(hearing, policy, seed))
+        tokens = round(words * known.tokens_per_word)
+        own = held_out(model, tokens, policy)
+        by_length.append(performance(known, words, own, left_out(model, tokens, policy), seed))
         if words == main:
-            held = hearing.held
-    matrix = confusion(known, held)
+            closely = own
+    matrix = confusion(known, closely)
     return Evaluation(
         by_length[lengths.index(main)],
         tuple(by_length),
         matrix,
-        author_scores(known, held, matrix),
-        work_scores(known, held),
-        tuple(sorted(set(known.authors) - set(matrix.authors))),
+        author_scores(known, closely.trial, matrix),
+        work_scores(known, closely),
+        tuple(sorted(set(model.authors) - set(matrix.authors))),
         {**settings, "length": length, "seed": seed},
         notes,
     )
 
 
-def _lengths(calibration: Calibration, wanted: int | None) -> tuple[list[float], float]:
+def _lengths(known: Reference, wanted: int | None) -> tuple[list[int], int]:
     """Rising; and the one to look at closely, which replaces the step nearest to it."""
-    steps = [calibration.longest / 2**halvings for halvings in reversed(calibration.halvings)]
-    steps = [words for words in steps if round(words) >= FEWEST_WORDS] or steps[-1:]
-    nearest = int(np.abs(np.log(np.array(steps) / (wanted or USUAL_LENGTH))).argmin())
+    longest = min(known.typical_share / known.tokens_per_word, LONGEST_PASSAGE)
+    halvings = max(int(np.log2(max(longest, 1) / (FEWEST_WORDS - 0.5))), 0)
+    steps = [round(longest / 2**it) for it in range(halvings, -1, -1)]
+    nearest = int(np.abs(np.log(np.maximum(steps, 1) / (wanted or USUAL_LENGTH))).argmin())
     if wanted:
-        steps[nearest] = min(wanted, calibration.longest)
+        steps[nearest] = min(wanted, steps[-1])
     return steps, steps[nearest]
 
 

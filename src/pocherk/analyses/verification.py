@@ -1,34 +1,34 @@
 """Did this one author write it? A likelihood ratio, and the General Imposters score."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Literal, NamedTuple, cast
+from typing import Any, ClassVar, Literal, NamedTuple, cast, get_args
 
 import numpy as np
 
-from pocherk.analyses.attribution import ByText, Examiner
-from pocherk.core.arrays import Flags, Floats
-from pocherk.core.corpus import Corpus, Entry
-from pocherk.core.errors import PocherkError
-from pocherk.core.message import Message, presenter, sentences
+from pocherk.analyses.attribution import ByText
+from pocherk.core.arrays import Flags, Floats, Ints
+from pocherk.core.message import Message, presenter
 from pocherk.core.parallel import track
 from pocherk.core.result import Table
-from pocherk.core.settings import Settings
-from pocherk.engine.calibration import remoteness_limit
+from pocherk.engine.calibration import Level, Weighed, bounds_of_ratio
+from pocherk.engine.decision import FEWEST_WORDS, Policy
 from pocherk.engine.methods.classic import Classic
-from pocherk.engine.questions import Copy, Question
-from pocherk.engine.ratios import FEWEST_WORKS, Basis, Scale, standing
-from pocherk.engine.reference import Reference
-from pocherk.engine.trials import Model, Trial
-from pocherk.features.fingerprints import Fingerprints
-from pocherk.features.joining import join_corpora
-from pocherk.features.language import LanguageProfile
+from pocherk.engine.model import Examination, Model
+from pocherk.engine.questions import Copy
+from pocherk.engine.reference import Reference, balanced
 from pocherk.features.style.chance import Vectors
-from pocherk.features.units import words_of
 
 Reason = Literal[
-    "measured", "untypical", "few-works", "too-short", "other-language", "punctuation", "only-work"
+    "measured",
+    "untypical",
+    "few-works",
+    "too-short",
+    "other-language",
+    "punctuation",
+    "only-work",
+    "among-known",
 ]
 Support = Literal["author", "others", "neither"]
 Strength = Literal["weak", "moderate", "moderately strong", "strong"]
@@ -41,18 +41,42 @@ _SCALE: list[tuple[int, Strength]] = [
     (1000, "strong"),
 ]
 
-MOST_HANDS = 200
-"""More unnamed impostors than this are pooled into so many."""
-_LEAST_SHARE, _PRINTS = 0.1, 500_000
-
 WORDS, ROUNDS, IMPOSTORS = 2000, 100, 30
 
-_STEPS_IN_A_HALVING = 2
 
 _COLUMNS = (
     *("text", "words", "author", "likelihood_ratio", "supports", "strength", "is_bounded"),
     *("imposters_score", "score", "rival", "reason", "sentence"),
 )
+
+
+@dataclass(frozen=True)
+class Basis:
+    """The case's own trials behind a ratio, on passages of about this many words."""
+
+    words: int
+    same_works: int
+    """Held out and scored against their own author."""
+    own_works: int
+    """Those of them that are by the author in question."""
+    other_works: int
+    """By others, scored against the author in question."""
+
+
+class Sample(NamedTuple):
+    scores: Floats
+    weights: Floats
+    """They sum to 1."""
+
+
+class Scale(NamedTuple):
+    """The trials' scores, for the figure."""
+
+    basis: Basis
+    same: Sample
+    """Held-out passages against their own author."""
+    different: Sample
+    """Passages by others against the author in question."""
 
 
 @dataclass(frozen=True)
@@ -69,11 +93,11 @@ class Finding:
     likelihood_ratio: float | None = None
     """How many times likelier the text's score is if the author wrote it than if another did."""
     is_bounded: bool = False
-    """Whether the ratio was cut off at one of ``basis.bounds``."""
+    """Whether the ratio was cut off at the most that the trials and the prior can show."""
     imposters_score: float | None = None
     """General Imposters: the share of rounds in which the author was nearest."""
     score: float | None = None
-    """How far the author stands out from the others. The ratio rises with it."""
+    """The author's likeness to the text, on the scale of the trials' passages."""
     rival: str | None = None
     """The nearest of the others."""
     basis: Basis | None = None
@@ -100,49 +124,6 @@ class Finding:
         return str(presenter("views.verification").sentence(self))
 
 
-def lineup(own: Corpus, impostors: Corpus, settings: Settings) -> Corpus:
-    """Its notes name the impostors that were left out. ``settings`` are those of words."""
-    impostors, notes = _fit_to_stand(own, impostors)
-    unnamed = list(dict.fromkeys(it.work for it in impostors.entries if it.author is None))
-    hand_of = {
-        work: unnamed[at - at % -(-len(unnamed) // MOST_HANDS)] for at, work in enumerate(unnamed)
-    }
-
-    def as_impostor(entry: Entry) -> Entry:
-        name = f"{entry.name} (impostor)" if entry.name in own else entry.name
-        return replace(
-            entry, name=name, author=entry.author or f"the author of {hand_of[entry.work]}"
-        )
-
-    impostors = replace(impostors, entries=tuple(map(as_impostor, impostors.entries)))
-    both = join_corpora([replace(own, settings=settings), impostors], ["known", "impostors"])
-    return replace(both, notes=notes)
-
-
-def _fit_to_stand(own: Corpus, impostors: Corpus) -> tuple[Corpus, tuple[str, ...]]:
-    """The author's own texts would weaken the ratio, and foreign ones would inflate it."""
-    author, known, words = own.authors[0], words_of(own), words_of(impostors)
-    prints = Fingerprints.of(known, max(int(known.lengths.sum()) // _PRINTS, 1))
-    is_signed = [(it.author or "").casefold() == author.casefold() for it in impostors.entries]
-    unfit = {
-        "own": np.array(is_signed) | (prints.find(words)[1] >= _LEAST_SHARE),
-        "foreign": LanguageProfile.of(known).foreign(words),
-    }
-    names = np.array(list(impostors), object)
-    notes = sentences(
-        Message(f"verification.left_out.{why}", author=author, texts=names[flags].tolist())
-        for why, flags in unfit.items()
-        if flags.any()
-    )
-    kept = names[~np.any(list(unfit.values()), axis=0)]
-    if not len(kept):
-        raise PocherkError(
-            f"No impostor is left. {' '.join(notes)} Give texts by other authors, in "
-            "the same language and genre."
-        )
-    return impostors.select(kept), notes
-
-
 class Imposters:
     """Each round takes half of the words, and half of the others' works, but at most 30.
 
@@ -150,30 +131,23 @@ class Imposters:
     """
 
     def __init__(self, known: Reference, seed: int) -> None:
-        self.method = Classic.of(known, WORDS)
+        self._known, self.method = known, Classic.of(known, n_mfw=WORDS)
         self._owners = known.author_of_bundle
         random = np.random.default_rng(seed)
-        size = len(self.method.style)
+        size = len(self.method.features)
         self._words = (random.random((size, ROUNDS)).argsort(axis=0) < size / 2).astype(float)
         self._turns = random.random((len(self._owners), ROUNDS))
 
-    def likeness(self, frequencies: Vectors) -> Floats:
-        """Shape (known works, rounds): min-max similarity to a text."""
+    def score(self, frequencies: Vectors, author: int, hidden: Ints | None) -> float:
+        """The share of rounds in which a work of the author's is nearer, by min-max, than every
+        impostor. The ``hidden`` works take no part."""
         works, scale = self._works
         text = frequencies * scale
-        shared, either = (
-            np.minimum(works, text) @ self._words,
-            np.maximum(works, text) @ self._words,
+        shared, either = (bound(works, text) @ self._words for bound in (np.minimum, np.maximum))
+        likeness = shared / np.where(either > 0, either, 1)
+        present: Flags = ~self._known.bundles_of(
+            np.zeros(0, np.int64) if hidden is None else hidden
         )
-        likeness: Floats = shared / np.where(either > 0, either, 1)
-        return likeness
-
-    def score(self, likeness: Floats, author: int) -> float:
-        """The share of rounds in which a work of the author's is nearer than every impostor.
-
-        A work whose likeness is NaN takes no part.
-        """
-        present: Flags = ~np.isnan(likeness[:, 0])
         own, others = present & (self._owners == author), present & (self._owners != author)
         drawn = self._turns[others].argsort(axis=0)[: min(IMPOSTORS, (others.sum() + 1) // 2)]
         nearest = np.take_along_axis(likeness[others], drawn, axis=0).max(axis=0)
@@ -182,129 +156,102 @@ class Imposters:
     @cached_property
     def _works(self) -> tuple[Floats, Floats]:
         """Relative frequencies over their standard deviations, and one over those."""
-        known = self.method.known
-        frequencies = self.method.counter(known.corpus.running).vectors(known.bundles).astype(float)
+        known = self._known
+        frequencies = self.method.counter(known.running).vectors(known.bundles).astype(float)
         spread = frequencies.std(axis=0)
         scale = 1 / np.where(spread > 0, spread, np.inf)
         return frequencies * scale, scale
 
 
-class Measured(NamedTuple):
-    """What is measured of a text, whichever author it is then set against."""
+def log_ratios_of(weighed: Weighed, author: int, closed_set: bool, impostors: bool) -> Floats:
+    """For the author against the other candidates or, as likely unless ruled out, a stranger.
 
-    asked: Question
-    standing: Floats
-    step: int
-    """Of length, down from the longest."""
-    remoteness: float
-    likeness: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class Verifier:
-    examiner: Examiner
-    imposters: Imposters
-    closed_set: bool = False
-    """Whether the writer is surely one of the known authors."""
-    _trials: dict[int, tuple[Trial, Trial]] = field(default_factory=dict)
-    _scales: dict[tuple[int, int], Scale | None] = field(default_factory=dict)
-
-    @property
-    def model(self) -> Model:
-        return self.examiner.model
-
-    def questions(self, corpus: Corpus) -> Iterator[Measured]:
-        known, running = self.model.known, corpus.running
-        counter, words = self.model.method.counter(running), self.imposters.method.counter(running)
-        for asked in track(
-            self.examiner.intake.questions(corpus), Message("working.verifying"), len(corpus)
-        ):
-            span, scorer = asked.span, asked.scorer
-            scores, length, remoteness = self._scaled.on_measured_scale(
-                self.model.score(counter, span, scorer)[0], counter, span, asked.words, scorer
-            )
-            halvings = max(np.log2(self._scaled.calibration.longest / max(length, 1)), 0)
-            step = round(halvings * _STEPS_IN_A_HALVING)
-            likeness = self.imposters.likeness(words.vectors(span)[0])
-            if asked.source:
-                likeness[known.bundle_of_work[asked.source.works]] = np.nan
-            yield Measured(asked, standing(scores[None])[0], step, remoteness, likeness)
-
-    def finding(self, question: Measured, author: int) -> Finding:
-        asked, authors = question.asked, self.model.known.authors
-        setting = authors[author], len(authors) - 1, self.closed_set
-        found = Finding(asked.text.entry.name, asked.words, *setting, asked.copy_of, "few-works")
-        if asked.obstacle:
-            return replace(found, reason=cast(Reason, asked.obstacle))
-        score = float(question.standing[author])
-        found = replace(
-            found,
-            imposters_score=self.imposters.score(question.likeness, author),
-            score=score,
-            rival=next(authors[it] for it in np.argsort(-question.standing) if it != author),
-        )
-        if (scale := self.scale(author, question.step)) is None:
-            return found
-        ratio, found = scale.ratio(score), replace(found, basis=scale.basis)
-        # A text in another genre is far from everyone, and may be least far from anyone.
-        if ratio > 1 and question.remoteness > remoteness_limit(self._trials[question.step][0]):
-            return replace(found, reason="untypical")
-        is_bounded = ratio in scale.basis.bounds
-        return replace(found, likelihood_ratio=ratio, reason="measured", is_bounded=is_bounded)
-
-    def scale(self, author: int, step: int) -> Scale | None:
-        known = self.model.known
-        words = self._scaled.calibration.longest / 2 ** (step / _STEPS_IN_A_HALVING)
-        if step not in self._trials:
-            held, outside = self.model.trials(*known.passages(words))
-            if self.closed_set:
-                # An author of one work can be tried only as a stranger.
-                outside = outside.select(np.flatnonzero(~np.isin(outside.authors, held.authors)))
-            self._trials[step] = held, outside
-        if (author, step) not in self._scales:
-            self._scales[author, step] = Scale.of(known, author, words, *self._trials[step])
-        return self._scales[author, step]
-
-    @cached_property
-    def _scaled(self) -> Examiner:
-        """For no longer passages than the works that can be held out, if others' are longer."""
-        known, calibration = self.model.known, self.examiner.calibration
-        can_be_held = np.bincount(known.author_of_work)[known.author_of_work] > 1
-        lengths = np.sort(known.work_words[can_be_held])
-        longest = min([calibration.longest, *lengths[-FEWEST_WORKS:].tolist()])
-        return Examiner(replace(calibration, longest=longest, measured={}))
+    Impostors stand for strangers; in a closed set, they are the only others.
+    """
+    logs = weighed.logits if impostors and closed_set else weighed.log_ratios
+    rivals = np.delete(logs, author, axis=1)
+    if not rivals.shape[1]:
+        return logs[:, author]
+    others = np.logaddexp.reduce(rivals, axis=1) - np.log(rivals.shape[1])
+    return logs[:, author] - (others if closed_set else np.logaddexp(others, 0) - np.log(2))
 
 
 def verify_texts(
-    examiner: Examiner,
-    questioned: Corpus,
+    examination: Examination,
     author: str,
     closed_set: bool,
     seed: int,
     settings: Mapping[str, Any],
     notes: tuple[str, ...],
 ) -> "Verification":
-    known = examiner.model.known
-    verifier, column = (
-        Verifier(examiner, Imposters(known, seed), closed_set),
-        known.authors.index(author),
+    model, weighed, impostors = (
+        examination.model,
+        examination.weighed,
+        settings["against"] == "impostors",
     )
-    findings, scales = [], {}
-    for question in verifier.questions(questioned):
-        findings.append(verifier.finding(question, column))
-        if findings[-1].basis and (scale := verifier.scale(column, question.step)):
-            scales[scale.basis.words] = scale
+    names = model.trials.reference.names if impostors else model.authors
+    column, bounds = model.authors.index(author), bounds_of_ratio(model.cohort)
+    with np.errstate(over="ignore"):
+        unbounded = np.exp(log_ratios_of(weighed, column, closed_set, impostors))
+    imposters = Imposters(model.trials.reference, seed) if model.has_texts else None
+    counter = imposters and imposters.method.counter(examination.running)
+    reasons, findings, scales = examination.reasons(Policy()), [], {}
+    for row, question in enumerate(track(examination.questions, Message("working.verifying"))):
+        setting = author, len(names) - 1, closed_set, question.copy_of
+        is_measured = reasons[row] not in get_args(Reason) or reasons[row] == "few-works"
+        reason = "measured" if is_measured else cast(Reason, reasons[row])
+        reason = (
+            "few-works" if is_measured and model.cohort.words[column] < FEWEST_WORDS else reason
+        )
+        found = Finding(question.text.entry.name, question.words, *setting, reason)
+        if not question.obstacle:
+            level = examination.level(row)
+            logits, basis = weighed.logits[row, : len(names)].copy(), _basis(level, model, column)
+            logits[column] = -np.inf
+            found = replace(
+                found,
+                score=float(level.scores(examination.marks.select(np.array([row])))[0, column]),
+                rival=names[logits.argmax()] if len(names) > 1 else None,
+                basis=basis,
+            )
+            if imposters and counter:
+                hidden = question.source and question.source.works
+                score = imposters.score(counter.vectors(question.span)[0], column, hidden)
+                found = replace(found, imposters_score=score)
+                if basis.words not in scales:
+                    scales[basis.words] = _scale(level, model, column, basis)
+        if reason == "measured":
+            ratio = float(np.clip(unbounded[row], *bounds))
+            found = replace(found, likelihood_ratio=ratio, is_bounded=ratio in bounds)
+        findings.append(found)
     own = {
-        **examiner.model.method.settings,
+        **model.settings,
         "author": author,
-        "others": len(known.authors) - 1,
-        "works": len(known.author_of_work),
-        "imposters_words": len(verifier.imposters.method.style),
+        "others": len(names) - 1,
+        "works": int(model.cohort.books.sum()),
+        "imposters_words": imposters and len(imposters.method.features),
         "imposters_rounds": ROUNDS,
         "closed_set": closed_set,
         "seed": seed,
     }
     return Verification(author, tuple(findings), scales, {**settings, **own}, notes)
+
+
+def _basis(level: Level, model: Model, author: int) -> Basis:
+    works = np.minimum(level.units, model.cohort.books).astype(int)
+    same = works * (model.cohort.books > 1)
+    others = int(works.sum() - works[author])
+    return Basis(level.reliability.words, int(same.sum()), int(same[author]), others)
+
+
+def _scale(level: Level, model: Model, author: int, basis: Basis) -> Scale:
+    trial = model.trials.at(level.tokens)
+    scores, is_other = level.scores(trial.marks), trial.authors != author
+    own = Sample(
+        scores[np.arange(len(scores)), trial.authors], balanced(trial.authors, trial.bundles)
+    )
+    weights = balanced(trial.authors[is_other], trial.bundles[is_other])
+    return Scale(basis, own, Sample(scores[is_other, author], weights))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -314,7 +261,7 @@ class Verification(ByText[Finding]):
     author: str
     results: tuple[Finding, ...]
     scales: Mapping[int, Scale]
-    """The trials behind the findings, by their ``basis.words``."""
+    """The trials behind the findings, by their ``basis.words``. A model file has none."""
     settings: Mapping[str, Any]
     notes: tuple[str, ...] = ()
     """What in the known texts may mislead, and what was left out."""

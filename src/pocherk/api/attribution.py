@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from copy import copy
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from pocherk.analyses.attribution import Attribution, Examiner
-from pocherk.analyses.checking import FOR_AUTHORS, FOR_CONTRAST, brief_warnings, warnings_from
+from pocherk.analyses.attribution import Attribution, verdicts
+from pocherk.analyses.checking import FOR_AUTHORS, FOR_CONTRAST, warnings_from
 from pocherk.analyses.evaluation import Evaluation, evaluate_model
 from pocherk.analyses.segmentation.against_known import segment_against
 from pocherk.analyses.segmentation.alone import segment_alone
@@ -22,7 +22,7 @@ from pocherk.analyses.segmentation.result import (
     marks_listed,
     marks_of_parts,
 )
-from pocherk.analyses.verification import Verification, lineup, verify_texts
+from pocherk.analyses.verification import Verification, verify_texts
 from pocherk.api.arguments import (
     PathName,
     Reader,
@@ -50,14 +50,15 @@ from pocherk.core.errors import (
     warn,
 )
 from pocherk.core.message import Message, Note, sentences
-from pocherk.core.settings import Settings, recorded
-from pocherk.engine.calibration import Calibration
+from pocherk.core.settings import recorded
+from pocherk.engine.background import with_background
 from pocherk.engine.decision import FEWEST_WORDS, Policy
-from pocherk.engine.methods import METHODS
-from pocherk.engine.methods.classic import Classic
-from pocherk.engine.methods.whitened import Whitened
-from pocherk.engine.reference import Reference, word_settings
-from pocherk.engine.trials import Model
+from pocherk.engine.evidence import Explanation, Reading
+from pocherk.engine.methods import LEADING
+from pocherk.engine.model import Examination, Model
+from pocherk.engine.reference import Reference, require_authors, word_settings
+from pocherk.features.inspection import Inspection
+from pocherk.features.style.spacing import looks_typed
 from pocherk.features.units import without_lines
 from pocherk.features.unlike_spelling import in_spelling_of, unlike_division
 from pocherk.measures.variants import DELTA_VARIANTS
@@ -80,6 +81,8 @@ class Attributor:
         method: 'whitened', or 'delta' for the classic measure.
         false_accept: The share of texts by outsiders that may get a candidate's name.
         closed_set: Take it as given that the author is one of the candidates.
+        as_typed: The authors typed these texts themselves, so spelling, spacing and layout are
+            evidence. If not given, it holds for mail and chats.
         n_mfw, variant, culling: For 'delta' only: 500, 'burrows' and 0 if not given.
             ``n_mfw='all'`` takes every word.
 
@@ -94,11 +97,12 @@ class Attributor:
         *,
         false_accept: float = 0.05,
         closed_set: bool = False,
+        as_typed: bool | None = None,
         n_mfw: int | str | None = None,
         variant: str | None = None,
         culling: float | None = None,
     ) -> None:
-        require_choice("method", method, METHODS)
+        require_choice("method", method, LEADING)
         self._delta_options = given(n_mfw=n_mfw, variant=variant, culling=culling)
         if self._delta_options and method != "delta":
             raise ParameterError(
@@ -107,17 +111,28 @@ class Attributor:
             )
         if variant is not None:
             require_choice("variant", variant, DELTA_VARIANTS)
-        self.method, self.policy = method, Policy(false_accept, closed_set)
+        if as_typed not in (None, True, False):
+            raise ParameterError(f"as_typed must be True or False, not {as_typed!r}.")
+        if as_typed and method == "delta":
+            raise ParameterError(
+                "--as-typed (as_typed) needs the default method: Delta counts words."
+            )
+        self.method, self.as_typed, self.policy = method, as_typed, Policy(false_accept, closed_set)
         self.notes: tuple[str, ...] = ()
-        self._examiner: Examiner | None = None
+        self._fitted: tuple[Model, Corpus, Corpus | None] | None = None
 
-    def fit(self, known: WholeTexts) -> "Attributor":
-        """Learn from texts by two or more authors. Problems in them are warned of."""
-        texts = Reference.of(_signed(as_corpus(known, "known", read=load)))
-        self._learn(texts)
-        self.notes = sentences(warnings_from(texts.inspection, _PROBLEMS))
-        self._warn()
-        return self
+    def fit(self, known: WholeTexts, background: "WholeTexts | None" = None) -> "Attributor":
+        """Learn from the candidates' texts. Problems in them are warned of.
+
+        ``background`` are texts by people who cannot be the author, named or not. They inform the
+        model and stand for strangers, and are never named in a verdict.
+        """
+        if background is None:
+            texts, others = as_corpus(known, "known", read=load), None
+        else:
+            source, (others,) = read_known(known, {"background": background})
+            texts = source.known if isinstance(source, Attributor) else source
+        return self._learn(_signed(texts), others)
 
     def attribute(
         self,
@@ -129,64 +144,97 @@ class Attributor:
     ) -> Attribution:
         """A verdict on each text. ``false_accept`` and ``closed_set`` override the model's."""
         policy = replace(self.policy, **given(false_accept=false_accept, closed_set=closed_set))
-        texts = _read_like(self.known, questioned, "questioned")
-        verdicts = self.examiner.verdicts(texts, policy, evidence)
-        return Attribution(tuple(verdicts), self.settings | asdict(policy), self.notes)
+        _require_candidates(self.model)
+        found = verdicts(self.examine(questioned), policy, evidence)
+        return Attribution(tuple(found), self.settings | policy.settings, self.notes)
+
+    def read(self, text: WholeTexts) -> Reading:
+        """One text with its evidence: whom each passage favours, and where its clues stand."""
+        _require_candidates(self.model)
+        examination = self.examine(text)
+        if len(examination.questions) > 1:
+            raise ParameterError(f"read takes one text, not {len(examination.questions):,}.")
+        return Explanation(examination, 0).reading()
+
+    def examine(self, questioned: WholeTexts) -> Examination:
+        """The texts as the model weighs them, for other analyses to build on."""
+        return self.model.examine(_read_like(texts_of(self), questioned, "questioned"))
 
     def segment(self, book: WholeTexts, **options: Any) -> Segmentation:
         """Where the hand changes in one book. The options are those of ``pocherk.segment``."""
         return segment(self, book, **options)
 
     def save(self, path: PathName) -> None:
-        """Write the model, calibrated for every length, with the known texts' tokens."""
-        saved = SavedModel(self.examiner.calibration, self.policy, self.notes)
+        """Write the model, calibrated for every length. The file holds none of the texts."""
+        saved = SavedModel(texts_of(self), self.model, self._options, self.policy, self.notes)
         write_model(saved, as_path(path, "path"))
 
     @classmethod
     def load(cls, path: PathName) -> "Attributor":
         saved = read_model(as_path(path, "path"))
-        settings = saved.calibration.model.method.settings
-        options = {key: settings[key] for key in ("n_mfw", "variant", "culling") if key in settings}
-        model = cls(settings["method"], **asdict(saved.policy), **options)
-        model._examiner, model.notes = Examiner(saved.calibration), saved.notes
+        model = cls(**saved.options, **saved.policy.settings)  # type: ignore[arg-type]
+        if saved.model is None:
+            return model.fit(saved.known)
+        model._fitted, model.notes = (saved.model, saved.known, None), saved.notes
         model._warn()
         return model
 
     @property
-    def examiner(self) -> Examiner:
-        """The fitted parts, for other analyses to build on."""
-        if self._examiner is None:
-            raise PocherkError("This Attributor is not fitted yet. Call fit(known) first.")
-        return self._examiner
+    def model(self) -> Model:
+        return self._state[0]
 
     @property
     def known(self) -> Corpus:
-        return self.examiner.model.known.corpus
+        """The candidates' texts, which a model from a file does not have."""
+        _ = self.model.trials
+        return self._state[1]
 
     @property
     def authors(self) -> list[str]:
-        return self.known.authors
+        return self.model.authors
 
     @property
     def settings(self) -> dict[str, Any]:
-        model = self.examiner.model
-        sizes = {"candidates": len(self.authors), "works": len(model.known.author_of_work)}
-        reading = word_settings(self.known)
-        return recorded(reading, **model.method.settings, **sizes, **asdict(self.policy))
+        model = self.model
+        works = int(model.cohort.books[: len(model.authors)].sum())
+        own = {"candidates": len(model.authors), "works": works, **self.policy.settings}
+        return recorded(word_settings(texts_of(self)), **model.settings, **own)
 
     def __repr__(self) -> str:
-        if self._examiner is None:
+        if self._fitted is None:
             return f"<Attributor ({self.method}), not fitted>"
-        texts, authors = counted(len(self.known), "text"), counted(len(self.authors), "author")
+        texts, authors = counted(len(texts_of(self)), "text"), counted(len(self.authors), "author")
         return f"<Attributor ({self.method}) fitted to {texts} by {authors}>"
 
-    def _learn(self, texts: Reference) -> None:
-        is_delta = self.method == "delta"
-        method = Classic.of(texts, **self._delta_options) if is_delta else Whitened.of(texts)
-        model = Model.fit(texts, method)
-        # Every use needs the folds. Fitting them here keeps the first question as quick as any.
-        _ = model.work_folds, model.author_folds
-        self._examiner = Examiner(Calibration.of(model))
+    @property
+    def _state(self) -> tuple[Model, Corpus, Corpus | None]:
+        """The model, the known texts and the background."""
+        if self._fitted is None:
+            raise PocherkError("This Attributor is not fitted yet. Call fit(known) first.")
+        return self._fitted
+
+    @property
+    def _options(self) -> dict[str, Any]:
+        return {"method": self.method, **given(as_typed=self.as_typed), **self._delta_options}
+
+    def _learn(
+        self, known: Corpus, others: Corpus | None, role: str = "background"
+    ) -> "Attributor":
+        require_authors(known, at_least=1 if others else 2)
+        corpus = with_background(known, others, role) if others else known
+        reference, as_typed = Reference.of(corpus, len(known)), self.as_typed
+        if as_typed is None:
+            is_mail = 2 * sum(it.typed for it in known.entries) > len(known)
+            as_typed = is_mail and self.method != "delta" and corpus.running.originals is not None
+        model = Model.fit(reference, self.method, as_typed, **self._delta_options)
+        inspection = Inspection(known, quick=True) if others else reference.inspection
+        problems = warnings_from(inspection, FOR_CONTRAST if role == "impostors" else _PROBLEMS)
+        notes: list[Note] = [*(corpus.notes if others else ()), *problems]
+        if self.as_typed is None and not as_typed and self.method != "delta":
+            notes += [Message("warning.looks_typed")] * looks_typed(known.running)
+        self._fitted, self.notes = (model, known, others), sentences(notes)
+        self._warn()
+        return self
 
     def _warn(self) -> None:
         for note in self.notes:
@@ -211,7 +259,7 @@ def evaluate(
         known: Texts, an index, a model file or a fitted ``Attributor``.
         length: The length of passage, in words, to look at closely: about 2,000 if not given.
         seed: Of the intervals. The figures themselves do not depend on it.
-        method, fitting: The options of ``Attributor``, such as ``closed_set``.
+        method, fitting: ``background``, and the options of ``Attributor``, such as ``closed_set``.
 
     >>> evaluate("examples/known").main.accuracy.value
     1.0
@@ -220,8 +268,7 @@ def evaluate(
     if length is not None:
         require_count("length", length, least=FEWEST_WORDS)
     model = fitted(known, method=method, **fitting)
-    calibration = model.examiner.calibration
-    return evaluate_model(calibration, model.policy, length, seed, model.settings, model.notes)
+    return evaluate_model(model.model, model.policy, length, seed, model.settings, model.notes)
 
 
 def verify(
@@ -230,8 +277,10 @@ def verify(
     author: str,
     *,
     impostors: "WholeTexts | None" = None,
+    background: "WholeTexts | None" = None,
     closed_set: bool | None = None,
     seed: int = 0,
+    **fitting: Any,
 ) -> Verification:
     """A likelihood ratio for the author against others, and the General Imposters score.
 
@@ -240,9 +289,11 @@ def verify(
         author: One of the known authors. With ``impostors``, if no known text has an author, all
             are taken as this one's.
         impostors: Texts by others, named or not, to stand instead of the other known authors.
+        background: Texts by others, to stand beside them.
         closed_set: Take it as given that the writer is the author or one of those others. If not
             given, as in the model.
         seed: Of the General Imposters score. The ratio does not depend on it.
+        fitting: Options of ``Attributor``, such as ``as_typed``.
 
     >>> verify("examples/known", "examples/questioned/Letter.txt", "Gossip")[0].supports
     'author'
@@ -251,42 +302,69 @@ def verify(
     if not isinstance(author, str) or not author.strip():
         raise ParameterError(f"author must be the name of a known author, not {author!r}.")
     Policy(**given(closed_set=closed_set))  # Checks it.
-    known, (asked, others) = read_known(known, {"questioned": questioned, "impostors": impostors})
+    if impostors is not None and background is not None:
+        raise ParameterError(
+            "Impostors are a background already: give --impostors or --background."
+        )
+    sides = {"questioned": questioned, "impostors": impostors, "background": background}
+    known, (asked, others, behind) = read_known(known, sides)
     if asked is None:
         raise WrongTypeError("questioned must be the texts to verify, not None.")
+    if closed_set is None:
+        closed_set = isinstance(known, Attributor) and known.policy.closed_set
     texts = texts_of(known)
-    if impostors is not None and not texts.authors:
-        texts = replace(texts, entries=tuple(replace(it, author=author) for it in texts.entries))
-    author, reading = texts.by(author).authors[0], word_settings(texts)
-    if others is not None:
-        examiner, notes = _against(others, texts, author, reading)
-    elif texts.authors == [author] and len(texts.by(author)) == len(texts):
+    if (others or behind) and not texts.authors:
+        signed = tuple(replace(it, author=author) for it in texts.entries)
+        known = texts = replace(texts, entries=signed)
+    author = texts.by(author).authors[0]
+    if others:
+        model = _against(others, known, author, **fitting)
+    elif isinstance(known, Corpus) and not behind and len(texts.by(author)) == len(texts):
         raise PocherkError(
             f"All the known texts are by {author}, and a likelihood ratio needs others to compare "
             "with. Give texts of the same period and genre with --impostors FOLDER (impostors=)."
         )
     else:
-        model = fitted(known, method="whitened")
-        examiner, notes = model.examiner, model.notes
-    if closed_set is None:
-        closed_set = isinstance(known, Attributor) and known.policy.closed_set
-    settings = recorded(reading, against="known authors" if impostors is None else "impostors")
-    return verify_texts(examiner, asked, author, closed_set, seed, settings, notes)
+        model = fitted(known, background=behind, **_whitened(known) | fitting)
+    against = (
+        "impostors"
+        if others or (len(model.authors) == 1 and model.model.has_texts)
+        else "known authors"
+    )
+    settings = recorded(word_settings(texts), against=against)
+    return verify_texts(model.model.examine(asked), author, closed_set, seed, settings, model.notes)
 
 
 def _against(
-    impostors: Corpus, known: Corpus, author: str, reading: Settings
-) -> tuple[Examiner, tuple[str, ...]]:
+    impostors: Corpus, known: Attributor | Corpus, author: str, **fitting: Any
+) -> Attributor:
+    if isinstance(known, Attributor):
+        fitting = given(as_typed=known.as_typed) | given(**fitting)
+        known = known.known
     own = known.by(author)
-    both = lineup(own, impostors, reading)
-    notes: list[Note] = [*both.notes, *brief_warnings(both, FOR_CONTRAST)]
-    if unused := [name for name in known if name not in own and name not in both]:
-        notes.append(Message("warning.unused", count=len(unused), author=author, texts=unused))
-    for note in notes:
+    model = Attributor(**given(**fitting))._learn(own, impostors, "impostors")
+    if unused := [name for name in known if name not in own and name not in impostors]:
+        note = Message("warning.unused", count=len(unused), author=author, texts=unused)
         warn(note)
-    model = Attributor()
-    model._learn(Reference.of(both))
-    return model.examiner, sentences(notes)
+        model.notes += sentences([note])
+    return model
+
+
+def _whitened(known: Attributor | Corpus) -> dict[str, Any]:
+    """A model of classic Delta is fitted anew where its texts allow: it is far weaker."""
+    return (
+        {}
+        if isinstance(known, Attributor) and not known.model.has_texts
+        else {"method": "whitened"}
+    )
+
+
+def _require_candidates(model: Model) -> None:
+    if len(model.authors) < 2:
+        raise PocherkError(
+            f"Attribution needs known texts by at least 2 authors, and all of these are by "
+            f"{model.authors[0]}. Add other candidates, or ask about this one with verify."
+        )
 
 
 def segment(
@@ -295,6 +373,7 @@ def segment(
     *,
     marks: "Marks | PathLike[str] | None" = None,
     significance: float = 0.05,
+    background: "WholeTexts | None" = None,
     **fitting: Any,
 ) -> Segmentation:
     """``segment(known, book)`` divides a book among hands, and ``segment(book)`` by its style.
@@ -306,6 +385,7 @@ def segment(
             a mapping from labels to positions, or the ``Path`` of a file that lists them. If not
             given, those of the book's own parts.
         significance: The share of one-hand books in which a change may be found.
+        background: Texts by people who cannot have had a hand in it.
         fitting: Options of ``Attributor``, such as ``closed_set``. They override a model's own.
 
     >>> result = segment("examples/known", "examples/questioned/Journey.txt")
@@ -319,11 +399,13 @@ def segment(
     if last is None or isinstance(last, Attributor):
         raise ParameterError(f"The book is missing or out of place. {_ORDER}")
     Attributor("whitened", **given(**fitting))  # Checks them.
-    if first is None and given(**fitting):
+    if first is None and given(background=background, **fitting):
         raise ParameterError(
-            "--closed-set and --false-accept (closed_set, false_accept) need known texts."
+            "--closed-set, --false-accept, --as-typed and --background (closed_set, false_accept, "
+            "as_typed, background) need known texts."
         )
-    source, (alike,) = (None, [None]) if first is None else read_known(first, {"book": last})
+    sides = {"book": last, "background": background}
+    source, (alike, others) = (None, [None, None]) if first is None else read_known(first, sides)
     corpus = alike or as_corpus(last, "book", read=load)
     text = _only_text(corpus)
     if isinstance(marks, PathLike):
@@ -335,8 +417,9 @@ def segment(
         result = segment_alone(text, significance, recorded(word_settings(corpus)))
     else:
         # Classic Delta is biased on blocks as short as these, so such a model is fitted anew.
-        model = fitted(source, method="whitened", **fitting)
-        result = segment_against(text, model.examiner, model.policy, significance, model.settings)
+        model = fitted(source, others, method="whitened", **fitting)
+        _require_candidates(model.model)
+        result = segment_against(text, model.model, model.policy, significance, model.settings)
     return replace(result, marks=found)
 
 
@@ -387,13 +470,13 @@ def read_known(
             corpora = [it and _warned_of_cut(it, it.recurring) for it in corpora]
         if isinstance(source, Corpus):
             source = texts
-        elif texts.entries != source.known.entries:
-            source = copy(source).fit(texts)
+        elif texts.entries != texts_of(source).entries:
+            source = copy(source).fit(source.known and texts, source._state[2])
     return source, corpora
 
 
 def _opened(known: Known, reading: Mapping[str, Any]) -> Attributor | Corpus:
-    read: Reader = partial(load, **{"keep_text": False, **reading})
+    read: Reader = partial(load, **reading)
     if isinstance(known, str | PathLike) and archive_kind(as_path(known, "known")) == "model":
         model = Attributor.load(known)
         fold, latin = reading.get("fold", True), reading.get("latin", False)
@@ -451,19 +534,21 @@ def _without_inner(known: Corpus, folders: list[Path], texts: Corpus, paths: lis
 
 
 def texts_of(known: Attributor | Corpus) -> Corpus:
-    return known.known if isinstance(known, Attributor) else known
+    """Of a model from a file, only their names and authors, and how they were read."""
+    return known._state[1] if isinstance(known, Attributor) else known
 
 
-def fitted(known: Known, **fitting: Any) -> Attributor:
+def fitted(known: Known, background: "WholeTexts | None" = None, **fitting: Any) -> Attributor:
     """The model for a KNOWN argument. ``fitting`` are ``Attributor``'s; None means not given."""
-    asked, known = given(**fitting), _opened(known, {})
+    asked = given(**fitting)
+    known, (others,) = read_known(known, {"background": background})
     if not isinstance(known, Attributor):
-        return Attributor(**asked).fit(known)
-    policy = {key: asked.pop(key) for key in asdict(known.policy) if key in asked}
-    if any(known.settings.get(key) != value for key, value in asked.items()):
-        kept = known._delta_options if asked.get("method", known.method) == known.method else {}
-        refit = {"method": known.method, **asdict(known.policy), **kept, **policy, **asked}
-        return Attributor(**refit).fit(known.known)
+        return Attributor(**asked)._learn(_signed(known), others)
+    policy = {key: asked.pop(key) for key in known.policy.settings if key in asked}
+    if others or any(known.settings.get(key) != value for key, value in asked.items()):
+        kept = known._options if asked.get("method", known.method) == known.method else {}
+        model = Attributor(**{**known.policy.settings, **kept, **policy, **asked})
+        return model._learn(known.known, others or known._state[2])
     model = copy(known)
     model.policy = replace(known.policy, **policy)
     return model

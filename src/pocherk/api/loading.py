@@ -260,9 +260,9 @@ def _documents(source: Mapping[Any, Any]) -> list[Document]:
 def _reopened(path: Path, wanted: Settings) -> Corpus:
     """An index, or the texts of a model, as stored unless other units are wanted."""
     if archive_kind(path) == "model":
-        from pocherk.storage.models import read_model
+        from pocherk.storage.models import read_texts
 
-        corpus = read_model(path).calibration.model.known.corpus
+        corpus = read_texts(path)
     else:
         corpus = read_index(path)
     return _as_wanted(corpus, wanted, path)

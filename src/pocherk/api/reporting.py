@@ -24,7 +24,6 @@ from pocherk.api.attribution import (
     evaluate,
     fitted,
     read_known,
-    texts_of,
 )
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import PocherkError, require_choice, require_count, warn
@@ -46,6 +45,7 @@ def report(
     language: str = "en",
     title: str | None = None,
     seed: int = 0,
+    background: "WholeTexts | None" = None,
     **fitting: Any,
 ) -> Report:
     """Verdicts with their evidence and reliability, and a description of the corpus.
@@ -56,6 +56,7 @@ def report(
         language: Of the page: 'en' or 'ru'.
         title: The page's heading, instead of the question that it answers.
         seed: Of the intervals of reliability.
+        background: Texts by people who cannot be the author, to stand for strangers.
         fitting: The options of ``Attributor``, such as ``method`` and ``closed_set``.
 
     >>> report("examples/known", "examples/questioned").attribution["Letter"].author
@@ -63,9 +64,12 @@ def report(
     """
     require_choice("language", language, LANGUAGES)
     require_count("seed", seed, least=0)
-    source, (asked,) = read_known(known, {"questioned": questioned})
-    texts, asked = _in_words(texts_of(source)), asked and _in_words(asked)
-    model = _model(source, fitting)
+    source, (asked, others) = read_known(
+        known, {"questioned": questioned, "background": background}
+    )
+    texts = source.known if isinstance(source, Attributor) else source
+    texts, asked = _in_words(texts), asked and _in_words(asked)
+    model = _model(source, others, fitting)
 
     if isinstance(model, Missing):
         if asked:
@@ -113,16 +117,18 @@ def _in_words(corpus: Corpus) -> Corpus:
     return replace(corpus, units=words_of(corpus), settings=settings, running_text=corpus.running)
 
 
-def _model(source: Attributor | Corpus, options: dict[str, Any]) -> Attributor | Missing:
+def _model(
+    source: Attributor | Corpus, background: Corpus | None, options: dict[str, Any]
+) -> Attributor | Missing:
     if isinstance(source, Attributor):
-        return fitted(source, **options)
+        return fitted(source, background, **options)
     if missing := _no_candidates(source):
         Attributor(**given(**options))  # Checks them.
         return missing
     if unsigned := [entry.name for entry in source.entries if entry.author is None]:
         warn(Message("warning.unsigned", texts=unsigned))
         source = source.select(entry.name for entry in source.entries if entry.author is not None)
-    return fitted(source, **options)
+    return fitted(source, background, **options)
 
 
 def _no_candidates(known: Corpus) -> Missing | None:

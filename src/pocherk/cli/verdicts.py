@@ -20,6 +20,14 @@ QuestionedPaths = Annotated[
     list[Path] | None,
     Argument(metavar="QUESTIONED", help="The texts to attribute: files or folders."),
 ]
+Background = Annotated[
+    list[Path] | None,
+    Option(
+        metavar="TEXTS",
+        help="Texts by people who cannot be the author, of the same period and genre. They stand "
+        "for strangers, and are never named.",
+    ),
+]
 PlotText = Annotated[str | None, Option(metavar="NAME", help="Draw this one text, in detail.")]
 NoSeed = Annotated[int, Option(min=0, metavar="N", help="No effect: nothing here is random.")]
 
@@ -34,6 +42,14 @@ class FitOptions:
         bool | None,
         Option(
             "--closed-set/--open-set", help="Whether only the known authors can have written it."
+        ),
+    ] = None
+    as_typed: Annotated[
+        bool | None,
+        Option(
+            "--as-typed/--as-edited",
+            help="Whether the authors typed these texts themselves, so that spelling, spacing and "
+            "layout are evidence. [default: for mail and chats]",
         ),
     ] = None
 
@@ -97,6 +113,7 @@ def report(
     *,
     out: OutputOptions,
     title: Annotated[str | None, Option(metavar="TEXT", help="The page's heading.")] = None,
+    background: Background = None,
     fitting: ModelOptions,
     seed: Seed = 0,
     reading: ReadOptions,
@@ -114,9 +131,11 @@ def report(
     from pocherk.api import reporting
 
     options = fitting.keywords()
-    source, (texts,) = reading.load_known(known, questioned=questioned)
+    source, (texts, others) = reading.load_known(
+        known, questioned=questioned, background=background
+    )
     found = reporting.report(
-        source, texts, language=language.get(), title=title, seed=seed, **options
+        source, texts, language=language.get(), title=title, seed=seed, background=others, **options
     )
     out.deliver(found)
 
@@ -129,6 +148,7 @@ def attribute(
         Path | None,
         Option(metavar="FILE", help="Save the fitted model, which can then be given as KNOWN."),
     ] = None,
+    background: Background = None,
     fitting: ModelOptions,
     out: FigureOptions,
     plot_text: PlotText = None,
@@ -137,17 +157,19 @@ def attribute(
 ) -> None:
     """Who wrote each of these texts, how sure is that, and why?
 
-    The verdict is 'attributed', 'none' (of these candidates) or 'undecided'. Probabilities and
-    thresholds are measured on the known texts, at the length of each questioned text. Up to three
-    texts are shown with their evidence; --json and -o FILE.xlsx give it for all.
+    The verdict is 'attributed', 'none' (of these candidates) or 'undecided'. It rests on each
+    candidate's likelihood ratio against a stranger. Up to three texts are shown with their
+    evidence; --json and -o FILE.xlsx give it for all.
     """
     if not questioned and (not save_model or out.wants_everything):
         raise ParameterError("Name the QUESTIONED texts after KNOWN, or only --save-model FILE.")
     from pocherk.api.attribution import fitted
 
     figure, options = text_to_plot(plot_text, out), fitting.keywords()
-    source, (texts,) = reading.load_known(known, questioned=questioned)
-    model = fitted(source, **options)
+    source, (texts, others) = reading.load_known(
+        known, questioned=questioned, background=background
+    )
+    model = fitted(source, others, **options)
     if save_model:
         model.save(save_model)
         say_written(save_model)
@@ -175,6 +197,7 @@ def verify(
             help="Texts by others, named or not, to stand instead of the other known authors.",
         ),
     ] = None,
+    background: Background = None,
     fitting: FitOptions,
     seed: Seed = 0,
     out: FigureOptions,
@@ -185,14 +208,22 @@ def verify(
 
     The likelihood ratio says how many times likelier the text's style is if the author wrote it
     than if someone else did. It is measured on the known texts, at the questioned text's length,
-    and is never larger than they can show. The General Imposters score stands beside it.
+    and one known text is enough. The General Imposters score stands beside it.
     """
     from pocherk.api import attribution
 
     figure = text_to_plot(plot_text, out)
-    source, (texts, others) = reading.load_known(known, questioned=questioned, impostors=impostors)
+    source, (texts, others, behind) = reading.load_known(
+        known, questioned=questioned, impostors=impostors, background=background
+    )
     result = attribution.verify(
-        source, texts or (), author, impostors=others, seed=seed, **asdict(fitting)
+        source,
+        texts or (),
+        author,
+        impostors=others,
+        background=behind,
+        seed=seed,
+        **asdict(fitting),
     )
     out.deliver(result, **figure)
 
@@ -209,6 +240,7 @@ def evaluate(
             "[default: about 2,000]",
         ),
     ] = None,
+    background: Background = None,
     fitting: ModelOptions,
     seed: Seed = 0,
     out: FigureOptions,
@@ -223,8 +255,10 @@ def evaluate(
     from pocherk.api import attribution
 
     options = fitting.keywords()
-    source, _ = reading.load_known(known)
-    out.deliver(attribution.evaluate(source, length=length, seed=seed, **options))
+    source, (others,) = reading.load_known(known, background=background)
+    out.deliver(
+        attribution.evaluate(source, length=length, seed=seed, background=others, **options)
+    )
 
 
 def segment(
@@ -248,6 +282,7 @@ def segment(
         float,
         Option(metavar="SHARE", help="The share of one-hand books that may be split by chance."),
     ] = 0.05,
+    background: Background = None,
     fitting: PolicyOptions,
     out: FigureOptions,
     reading: ReadOptions,
@@ -272,8 +307,10 @@ def segment(
     whole, parts = replace(reading, split=None), Request.of(reading.split).alone()
     if parts and (marks is not None or marks_file):
         raise ParameterError("In segment, --split marks the parts. Give it or --marks, not both.")
-    known, (book,) = whole.load_known(paths[0], book=paths[1]) if paths[1:] else (None, [None])
-    book, options = book or whole.load(paths), asdict(fitting)
+    known, book, others = None, None, background
+    if paths[1:]:
+        known, (book, others) = whole.load_known(paths[0], book=paths[1], background=background)  # type: ignore[assignment]
+    book, options = book or whole.load(paths), {**asdict(fitting), "background": others or None}
     shown: Any = marks_file or marks
     if parts:
         first = Text(marked_for(book, parts)[0], 0)

@@ -1,38 +1,34 @@
-"""What a score means at a given length of text, measured on the known texts."""
+"""What the scores mean: the trials at each length, summed up, and texts weighed by them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from pocherk.core.arrays import Floats
-from pocherk.engine.reference import Reference
-from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS, Model, Trial
-
-FEWEST_WORKS, FEWEST_AUTHORS = 4, 2
-"""That must be held out to give a probability."""
-LONGEST_PASSAGE = 8000
-"""In words. No longer ones are tried, however long the known works are."""
-_USEFUL, _SHORTEST = 100, 6
-EXTRAPOLATION = 4
-"""The outsiders' tail is followed to a rate this many times lower than their passages can show."""
-# A length within this much of a halving from a measured one takes its figures.
-_NEAR = 0.12
-_LEVELS = np.linspace(0, 1, 1001)
-# How much of the second best's score counts against the best's.
-_RIVAL_SHARE = 0.5
-_UNSEEN_AUTHORS, _TAIL = 2, 0.05
-# Few works cannot show how far a new one may lie, so the limit is at least this times the median.
-_REMOTEST_QUANTILE, _REMOTEST_FACTOR = 0.99, 1.2
+from pocherk.core.arrays import Flags, Floats, Ints
+from pocherk.engine.ratios import Facts, log_ratio, temperature
+from pocherk.engine.reference import Cohort, Reference, balanced
+from pocherk.engine.scoring import ALL, KIND, Marks
+from pocherk.engine.trials import Trial, Trials
+from pocherk.engine.tuning import PRIOR, TUNING, Prior
 
 LEAST_PROBABILITY = 0.9
 """For a name."""
+FEWEST_WORKS, FEWEST_AUTHORS = 4, 2
+"""That must be held out for their accuracy to be worth quoting."""
+_STEPS_IN_A_HALVING, _SHORTEST = 2, 30
+_WEIGHTS_TRIED = (0.1, 0.2, 0.3, 0.45, 0.6, 0.8)
+# Few passages cannot show how far they lie from their author, so the variance is at least this.
+_LEAST_VARIANCE = (0.15, 0.01)
 _Z = 1.96
+# Among very many authors, the rest have no part in a softmax.
+_CONTENDERS = 30
 
 
 @dataclass(frozen=True)
 class Reliability:
-    """The measurements behind a verdict, on known passages of about this many words."""
+    """The candidates' own trials behind a verdict, on passages of about this many words."""
 
     words: int
     accuracy: float | None
@@ -40,213 +36,264 @@ class Reliability:
     works: int
     passages: int
     outsiders: int
-    """Authors who were left out in turn, to see what an outsider scores."""
+    """Other authors, of the candidates or the background, whose passages stood for strangers'."""
     outsider_passages: int
+
+
+class Weighed(NamedTuple):
+    """Texts by candidates. Every probability, verdict and verification derives from this."""
+
+    log_ratios: Floats
+    """Of each candidate against a stranger."""
+    probabilities: Floats
+    """If one of the candidates is the author, and all were as likely beforehand."""
+    logits: Floats
+    """Of every author, the background too, up to a constant."""
+    remoteness: Floats
+    """From the nearest author, in standard deviations beyond their own passages."""
+    without_kin: Floats
+    """How much higher the log ratios would be if another author were like the first."""
+    is_bounded: Flags
+
+    @property
+    def is_remote(self) -> Flags:
+        """Whether the text is unlike all that was measured. Its ratios then average 1."""
+        return self.remoteness > TUNING.remote
+
+    @classmethod
+    def in_groups(cls, labels: Ints, weigh: Callable[[int, Ints], "Weighed"]) -> "Weighed":
+        """The rows with each label are weighed together, and all are put back in order."""
+        groups = {label: np.flatnonzero(labels == label) for label in np.unique(labels).tolist()}
+        parts, order = (
+            map(weigh, groups, groups.values()),
+            np.concatenate([*groups.values()]).argsort(),
+        )
+        return cls(*(np.concatenate(it)[order] for it in zip(*parts, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
 class Level:
-    """The calibration at one length."""
+    """One length of passage. Arrays are by author; distances are (2, authors)."""
 
+    tokens: int
     reliability: Reliability
-    sharpness: float | None
-    """The factor of the scores in the softmax; None if too few works could be held out."""
-    own: Floats
-    """Quantiles of the strength of held-out passages by the candidates; empty if unknown."""
-    outside: Floats
-    """The same, by authors who were left out."""
-    remotest: float | None
-    """Hardly any passage lies farther than this from its author. Beyond it nothing was measured."""
-    ceiling: float = 1.0
+    gains: Floats
+    """By which each method's scores are multiplied before they are added."""
+    is_centred: bool
+    own_mean: Floats
+    pooled_mean: Floats
+    own_variance: Floats
+    others_variance: Floats
+    units: Floats
+    """Held-out works, or runs of short ones."""
+    own_distance: Floats
+    middle_distance: Floats
+    distance_spread: Floats
+    """Shape (2,)."""
+    apart: Floats
+    temperature: float
+    ceiling: float
     """The highest probability that the trials bear out."""
 
     @classmethod
     def of(
-        cls, known: Reference, words: float, held: Trial, outside: Trial, clarity: Floats
+        cls, trial: Trial, trials: Trials, tokens: int, weights: Floats, is_whole: bool = True
     ) -> "Level":
-        """From passages of this length. ``clarity`` makes up for the work that each author lost."""
-        works, outsiders = len(np.unique(held.works)), len(np.unique(outside.authors))
-        accuracy, sharpness, remotest, own, ceiling = None, None, None, np.zeros(0), 1.0
-        if works >= FEWEST_WORKS and len(np.unique(held.authors)) >= FEWEST_AUTHORS:
-            weights = known.balanced(held.works)
-            accuracy = min(float(weights @ (held.scores.argmax(axis=1) == held.authors)), 1)
-            sharpness = fit_sharpness(held, weights, doubt_of(works))
-            ceiling = fit_ceiling(held, weights, sharpness)
-            sharpness *= float(weights @ clarity[held.works])
-            own = _with_one_weaker(strengths(held.scores), weights)
-            remotest = remoteness_limit(held)
-        reliability = Reliability(
-            round(words), accuracy, works, len(held.works), outsiders, len(outside.works)
+        """Unless ``is_whole``, it will weigh scores from folds, and allows for no missing work."""
+        authors, size = trial.authors, len(trials.reference.names)
+        rows, is_centred = np.arange(len(authors)), not trials.trainings[0].method.is_cosine
+        shares = balanced(authors, trial.bundles)
+        masses = np.maximum(np.bincount(authors, shares, size), 1e-300)
+        units = np.bincount(authors[np.unique(trial.bundles, return_index=True)[1]], minlength=size)
+
+        def by_author(values: Floats) -> Floats:
+            return np.bincount(authors, shares * values, size) / masses
+
+        def shrunk(values: Floats) -> Floats:
+            return (units * by_author(values) + shares @ values) / (units + 1)
+
+        gains = weights / weights.sum()
+        scores = np.nan_to_num(_combined(_as_passages(trial.marks, tokens), gains, is_centred))
+        if is_centred and len(scores):
+            spread = np.sqrt(shares @ _residuals(scores, authors, shares).var(axis=1)) or 1
+            gains, scores = (it * TUNING.usual_spread / spread for it in (gains, scores))
+        clarity = trials.clarity[trial.folds] if is_whole else np.ones(scores.shape)
+        factor, ceiling = _fit_softmax(scores, trial, shares)
+        reliability = _reliability(scores, trial, trials.reference, tokens)
+        scores = scores * clarity
+        own, lengths = scores[rows, authors], trials.whole.scorers[0].lengths
+        own_mean = by_author(own)
+        pooled_mean = lengths * own_mean.sum() / (lengths[units > 0].sum() or 1)
+        is_other = (authors[:, None] != np.arange(size)) * shares[:, None]
+        is_other /= np.maximum(is_other.sum(axis=0), 1e-300)
+        others_variance = (is_other * (scores - (is_other * scores).sum(axis=0)) ** 2).sum(axis=0)
+        distances = np.nan_to_num(trial.marks.distances).swapaxes(0, 1)
+        to_own = distances[:, rows, authors]
+        spreads = [shares @ (it - by_author(it)[authors]) ** 2 for it in to_own]
+        return cls(
+            *(tokens, reliability, gains, is_centred),
+            own_mean=np.where(units > 0, own_mean, pooled_mean),
+            pooled_mean=pooled_mean,
+            own_variance=by_author((own - own_mean[authors]) ** 2)
+            * units
+            / np.maximum(units - 1, 1),
+            others_variance=others_variance,
+            units=units.astype(float),
+            own_distance=np.array([shrunk(it) for it in to_own]),
+            middle_distance=np.array([shrunk(it) for it in distances[:, :, -1]]),
+            distance_spread=np.sqrt(np.add(spreads, _LEAST_VARIANCE)),
+            apart=np.array([_apart(it[:, :-1], authors, shares) for it in distances]),
+            temperature=factor * float(shares @ clarity[rows, authors] or 1),
+            ceiling=ceiling,
         )
-        quantiles = _with_tail(strengths(outside.scores), known.balanced(outside.works))
-        return cls(reliability, sharpness, own, quantiles, remotest, ceiling)
 
-    def probabilities(self, scores: Floats) -> Floats | None:
-        """That each candidate is the author, if one of them is and all are as likely beforehand."""
-        if self.sharpness is None:
-            return None
-        doubt = doubt_of(self.reliability.works)
-        chances = softmax_under(self.sharpness * scores, self.ceiling)
-        return (1 - doubt) * chances + doubt / len(scores)
+    def scores(self, marks: Marks) -> Floats:
+        """Shape (texts, authors), as for a passage of this length."""
+        return _combined(_as_passages(marks, self.tokens), self.gains, self.is_centred)
 
-    @property
-    def least_outsider_rate(self) -> float:
-        return 1 / (EXTRAPOLATION * (self.reliability.outsider_passages + 1))
+    def facts(self, marks: Marks, cohort: Cohort) -> Facts:
+        scores, rows = self.scores(marks), np.arange(len(marks.tokens))
+        is_present, count = np.isfinite(scores), cohort.candidates
+        first = np.where(is_present, scores, -np.inf)[:, :count].argmax(axis=1)
+        is_rival = is_present & (first[:, None] != np.arange(scores.shape[1]))
+        rivals, others = np.where(is_rival, scores, 0), is_rival.sum(axis=1)
+        squares = (rivals**2).sum(axis=1) - rivals.sum(axis=1) ** 2 / np.maximum(others, 1)
+        one_book, freedom = cohort.books == 1, np.maximum(self.units - 1, 0)
+        spread, is_measured = self.distance_spread[:, None], self.units.any()
+        # A book's own parts lie nearer to it than a new work would.
+        beyond = (marks.distances[:, :, :-1] - self.own_distance) / spread - one_book
+        far, remote, out = (
+            np.clip(it * is_measured, -3, 6)
+            for it in (
+                beyond[rows, :, first],
+                (marks.distances[:, :, -1] - self.middle_distance[:, first].T) / spread.T,
+                np.nanmin(beyond, axis=2),
+            )
+        )
 
-    def outsider_rate(self, strength: float) -> float | None:
-        """The share of outsiders' passages that match some candidate at least so strongly."""
-        if not len(self.outside):
-            return None
-        rate = 1 - float(np.interp(strength, self.outside, _LEVELS))
-        # Few authors may not include a pair as alike as the next outsider and a candidate.
-        rate = min(rate + _UNSEEN_AUTHORS / self.reliability.outsiders * min(rate, _TAIL), 1)
-        return max(rate, self.least_outsider_rate)
+        def each(value: float | Floats) -> Floats:
+            return np.full(len(rows), value, float)
 
-    def own_rate(self, strength: float) -> float | None:
-        """The share of the candidates' own passages that match at least so weakly."""
-        if not len(self.own):
-            return None
-        return float(np.interp(strength, self.own, _LEVELS))
+        return Facts(
+            score=scores[rows, first],
+            tokens=each(self.tokens),
+            passages=marks.passages.astype(float),
+            far=far[:, KIND],
+            remote=remote[:, KIND],
+            out=out[:, ALL],
+            rivals_variance=np.maximum(squares, 0) / np.maximum(others - 1, 1),
+            own_mean=self.own_mean[first],
+            pooled_mean=self.pooled_mean[first],
+            own_variance=self.own_variance[first],
+            pooled_variance=each(self.own_variance @ freedom / max(freedom.sum(), 1)),
+            others_variance=self.others_variance[first],
+            own_units=np.minimum(self.units, np.where(one_book, np.inf, cohort.books))[first],
+            pooled_units=each(freedom.sum()),
+            one_book=one_book[first].astype(float),
+            one_book_authors=each(one_book.mean()),
+            apart=self.apart[KIND, first],
+            temperature=each(self.temperature),
+            authors=others + 1.0,
+            candidates=is_present[:, :count].sum(axis=1).astype(float),
+            far2=far[:, ALL],
+            remote2=remote[:, ALL],
+            out2=out[:, KIND],
+            apart2=self.apart[ALL, first],
+        )
+
+    def weigh(self, marks: Marks, cohort: Cohort, prior: Prior) -> Weighed:
+        doubt = doubt_of(self.units.sum())
+        return weigh(
+            self.scores(marks), self.facts(marks, cohort), cohort, doubt, self.ceiling, prior
+        )
+
+
+def weigh(
+    scores: Floats, facts: Facts, cohort: Cohort, doubt: float, ceiling: float, prior: Prior
+) -> Weighed:
+    """The first candidate's ratio comes from their score, and each other's from its lag."""
+    logits = (scores - facts.score[:, None]) * temperature(facts, prior)[:, None]
+    logits = np.where(np.isnan(logits), -np.inf, logits)
+    lags = logits[:, : cohort.candidates]
+    if ceiling < 1:
+        lags = np.array([_blunted(row, ceiling) for row in lags])
+    chances, count = softmax(lags), facts.candidates
+    lead = chances.max(axis=1)
+    first, unrivalled = log_ratio(facts, lead, prior)
+    is_remote, bounds = facts.out > TUNING.remote, np.log(bounds_of_ratio(cohort))
+    bounded = np.where(is_remote, np.log(count * lead), np.clip(first, *bounds))
+    probabilities = (1 - doubt) * chances + doubt * np.isfinite(lags) / count[:, None]
+    is_bounded = (bounded != first) & ~is_remote
+    log_ratios = bounded[:, None] + lags
+    return Weighed(log_ratios, probabilities, logits, facts.out, unrivalled - first, is_bounded)
+
+
+def bounds_of_ratio(cohort: Cohort) -> tuple[float, float]:
+    """So many trials, with the prior's, cannot show that a score is rarer than one in so many."""
+    books, borrowed = int(cohort.books.sum()), TUNING.borrowed_works
+    most = min(borrowed + books * (len(cohort.books) - 1), TUNING.largest_ratio)
+    return 1 / min(borrowed + books, most), most
+
+
+def doubt_of(units: float) -> float:
+    """A chance of error that so few works cannot rule out, even if every one came out right."""
+    return 0.25 / (units + 2)
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """Lengths are measured when first needed, in halvings down from the longest."""
+    """Lengths are measured when first needed, in steps down from the longest passage."""
 
-    model: Model
-    longest: float
-    """In words."""
-    measured: dict[int, Level] = field(default_factory=dict)
+    cohort: Cohort
+    passage: int
+    weights: Floats
+    """Of the methods."""
+    trials: Trials | None
+    """None in a model from a file, which holds every level."""
+    prior: Prior = PRIOR
+    levels: dict[int, Level] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, model: Model) -> "Calibration":
-        """Up to the length of a typical work of a typical author."""
-        known = model.known
-        works = [
-            np.sort(known.work_words[known.author_of_work == it])
-            for it in range(len(known.authors))
-        ]
-        typical = float(np.quantile([np.median(own) for own in works], 0.5, method="lower"))
-        # Shorter passages are worth it if only they bring in enough works, or enough outsiders.
-        seconds = sorted(own[-2] for own in works if len(own) > 1)[::-1]
-        firsts = sorted(own[-1] for own in works)[::-1]
-        limits = [*seconds[FEWEST_AUTHORS - 1 :][:1], *firsts[FEWEST_FOR_OUTSIDERS - 1 :][:1]]
-        return cls(
-            model, min(typical, LONGEST_PASSAGE, *(float(it) for it in limits if it >= _USEFUL))
-        )
+    def of(cls, trials: Trials, weights: Floats) -> "Calibration":
+        return cls(trials.reference.cohort, trials.passage, weights, trials)
 
     @property
-    def halvings(self) -> range:
-        return range(max(int(np.log2(self.longest / _SHORTEST)), 0) + 1)
+    def steps(self) -> range:
+        return range(int(np.log2(self.passage / _SHORTEST) * _STEPS_IN_A_HALVING) + 1)
 
-    def at(self, words: float) -> Level:
-        place = float(np.clip(np.log2(self.longest / max(words, 1)), 0, self.halvings[-1]))
-        near = self.level(round(place))
-        share = abs(place - round(place))
-        if share <= _NEAR:
-            return near
-        far = self.level(round(place) + (1 if place > round(place) else -1))
+    def steps_for(self, tokens: Ints) -> Ints:
+        steps = np.rint(np.log2(self.passage / np.maximum(tokens, 1)) * _STEPS_IN_A_HALVING)
+        return np.clip(steps, 0, self.steps[-1]).astype(np.int64)
 
-        def blend(a: Floats, b: Floats) -> Floats:
-            return (1 - share) * a + share * b if len(a) == len(b) else a
+    def level(self, step: int) -> Level:
+        if step not in self.levels and self.trials:
+            tokens = round(self.passage / 2 ** (step / _STEPS_IN_A_HALVING))
+            self.levels[step] = Level.of(self.trials.at(tokens), self.trials, tokens, self.weights)
+        return self.levels[step]
 
-        def between(a: float | None, b: float | None) -> float | None:
-            return a ** (1 - share) * b**share if a and b else a
-
-        return Level(
-            near.reliability,
-            between(near.sharpness, far.sharpness),
-            blend(near.own, far.own),
-            blend(near.outside, far.outside),
-            between(near.remotest, far.remotest),
-            min(near.ceiling, far.ceiling),
+    def weigh(self, marks: Marks) -> Weighed:
+        return Weighed.in_groups(
+            self.steps_for(marks.tokens),
+            lambda step, rows: self.level(step).weigh(marks.select(rows), self.cohort, self.prior),
         )
 
-    def level(self, halvings: int) -> Level:
-        if halvings not in self.measured:
-            known, words = self.model.known, self.longest / 2**halvings
-            trials = self.model.trials(*known.passages(words))
-            self.measured[halvings] = Level.of(known, words, *trials, self.model.clarity)
-        return self.measured[halvings]
 
-
-def strengths(scores: Floats) -> Floats:
-    """How far the best candidate stands out from the rest, and from the second best."""
-    falling = -np.sort(-scores, axis=-1)
-    falling -= np.nanmean(falling, axis=-1, keepdims=True)
-    # The fewer the candidates, the more one's gain is another's loss. Dividing that out lets
-    # trials with an author left out stand for the whole model.
-    rivals = np.isfinite(scores).sum(axis=-1) - 1
-    spread = np.sqrt(1 + _RIVAL_SHARE**2 + 2 * _RIVAL_SHARE / rivals)
-    return np.asarray((falling[..., 0] - _RIVAL_SHARE * falling[..., 1]) / spread)
-
-
-def remoteness_limit(held: Trial) -> float:
-    usual, far = np.quantile(held.remoteness, [0.5, _REMOTEST_QUANTILE]).tolist()
-    return float(max(far, _REMOTEST_FACTOR * usual))
-
-
-def _with_one_weaker(values: Floats, weights: Floats) -> Floats:
-    """Quantiles, given that the next passage may be the weakest yet."""
-    return _quantiles(np.append(values, 0), np.append(weights, weights @ weights), _LEVELS)
-
-
-def _with_tail(values: Floats, weights: Floats) -> Floats:
-    """Quantiles, given that the next passage may be the strongest yet, with an exponential tail."""
-    if not len(values):
-        return values
-    seen = len(values) / (len(values) + 1)
-    quantiles = _quantiles(values, weights, np.minimum(_LEVELS / seen, 1))
-    excess = 2 * weights @ np.maximum(values - _quantiles(values, weights, np.array([0.5])), 0)
-    beyond = np.log((1 - seen) / np.maximum(1 - _LEVELS, _LEVELS[1] / 10))
-    return np.asarray(quantiles + excess * np.maximum(beyond, 0))
-
-
-def _quantiles(values: Floats, weights: Floats, levels: Floats) -> Floats:
-    return np.asarray(np.quantile(values, levels, weights=weights, method="inverted_cdf"))
-
-
-def doubt_of(works: int) -> float:
-    """A chance of error that so few works cannot rule out, even if every one came out right."""
-    return 0.25 / (works + 2)
-
-
-def fit_sharpness(trial: Trial, weights: Floats, doubt: float) -> float:
-    """The most likely factor, with Platt's softened targets, so that it stays finite."""
-    scores = trial.scores
-    own = scores[np.arange(len(scores)), trial.authors]
-    is_own = np.arange(scores.shape[1]) == trial.authors[:, None]
-    wanted = weights @ ((1 - doubt) * own + doubt * np.where(is_own, -np.inf, scores).max(axis=1))
-    spread = max(float(scores.std(axis=1).mean()), 1e-12)
-    return _largest(
-        lambda factor: weights @ (softmax(factor * scores) * scores).sum(axis=1) < wanted,
-        1e-3 / spread,
-        1e3 / spread,
-    )
-
-
-def fit_ceiling(trial: Trial, weights: Floats, sharpness: float) -> float:
-    """1, unless passages that were probable enough for a name were plainly right less often.
-
-    One factor cannot suit both distinct candidates and some who write alike. The ceiling is then
-    the upper end of Wilson's interval for how often they were right, counting each work once.
-    """
-    is_sure = softmax(sharpness * trial.scores).max(axis=1) >= LEAST_PROBABILITY
-    if not (works := len(np.unique(trial.works[is_sure]))):
-        return 1.0
-    hits = trial.scores.argmax(axis=1) == trial.authors
-    right, pull = np.average(hits[is_sure], weights=weights[is_sure]), _Z**2 / works
-    upper = (right + pull / 2 + np.sqrt(pull * max(right * (1 - right), 0) + pull**2 / 4)) / (
-        1 + pull
-    )
-    return max(float(upper), 0.5) if upper < LEAST_PROBABILITY else 1.0
-
-
-def softmax_under(logits: Floats, ceiling: float) -> Floats:
-    """For one text, blunted as far as it takes to keep the highest under the ceiling."""
-    if (chances := softmax(logits)).max() <= ceiling:
-        return chances
-    return softmax(logits * _largest(lambda it: softmax(it * logits).max() < ceiling, 1e-6, 1))
+def method_weights(trials: Trials) -> Floats:
+    """The first method weighs 1. Each other has the usual weight, drawn towards the one that sets
+    held-out passages most clearly ahead of their best rival."""
+    weights = np.zeros(len(trials.trainings))
+    weights[0] = 1
+    for method in range(1, len(weights)):
+        trial = trials.at(trials.passage)
+        shares, units = balanced(trial.authors, trial.bundles), len(np.unique(trial.bundles))
+        clearness = []
+        for weights[method] in _WEIGHTS_TRIED:
+            own, rival = _own_and_rival(_combined(trial.marks.as_passage, weights), trial.authors)
+            lead = shares @ (own - rival)
+            clearness.append(lead / (np.sqrt(shares @ (own - rival - lead) ** 2) or 1))
+        best, share = _WEIGHTS_TRIED[np.argmax(clearness)], units / (units + TUNING.habits_units)
+        weights[method] = share * best + (1 - share) * TUNING.habits_weight
+    return weights
 
 
 def softmax(logits: Floats) -> Floats:
@@ -254,8 +301,91 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
 
+def can_be_tested(trial: Trial, cohort: Cohort) -> Flags:
+    """The candidates' passages whose author has another book to be known by."""
+    return (trial.authors < cohort.candidates) & (cohort.books[trial.authors] > 1)
+
+
+def _as_passages(marks: Marks, tokens: int) -> Floats:
+    lengths = np.maximum(marks.tokens / marks.passages, 1)
+    return marks.as_passage * ((tokens / lengths) ** TUNING.growth)[:, None, None]
+
+
+def _combined(scores: Floats, gains: Floats, is_centred: bool = False) -> Floats:
+    total = (scores * gains[:, None]).sum(axis=1)
+    return total - np.nanmean(total, axis=1, keepdims=True) if is_centred else total
+
+
+def _means_by_author(values: Floats, authors: Ints, shares: Floats) -> Floats:
+    """Shape (authors, columns); the rows are in order of author."""
+    present, firsts = np.unique(authors, return_index=True)
+    means = np.zeros((values.shape[1], values.shape[1]))
+    if len(present):
+        sums = np.add.reduceat(values * shares[:, None], firsts)
+        means[present] = sums / np.add.reduceat(shares, firsts)[:, None]
+    return means
+
+
+def _residuals(scores: Floats, authors: Ints, shares: Floats) -> Floats:
+    return scores - _means_by_author(scores, authors, shares)[authors]
+
+
+def _apart(distances: Floats, authors: Ints, shares: Floats) -> Floats:
+    means = _means_by_author(distances, authors, shares)
+    own = means.diagonal().copy()
+    np.fill_diagonal(means, np.inf)
+    return means.min(axis=1) - own
+
+
+def _own_and_rival(scores: Floats, authors: Ints) -> tuple[Floats, Floats]:
+    is_own = np.arange(scores.shape[1]) == authors[:, None]
+    return scores[is_own], np.where(is_own | np.isnan(scores), -np.inf, scores).max(axis=1)
+
+
+def _reliability(scores: Floats, trial: Trial, reference: Reference, tokens: int) -> Reliability:
+    cohort = reference.cohort
+    is_tested = can_be_tested(trial, cohort)
+    authors, works, accuracy = trial.authors[is_tested], trial.works[is_tested], None
+    count = len(np.unique(reference.book_of_work[works]))
+    if count >= FEWEST_WORKS and len(np.unique(authors)) >= FEWEST_AUTHORS:
+        hits = scores[is_tested, : cohort.candidates].argmax(axis=1) == authors
+        accuracy = min(float(balanced(authors, works) @ hits), 1)
+    words, tried = round(tokens / reference.tokens_per_word), len(np.unique(trial.authors))
+    return Reliability(words, accuracy, count, len(works), tried, len(trial.authors))
+
+
+def _fit_softmax(scores: Floats, trial: Trial, shares: Floats) -> tuple[float, float]:
+    """The most likely factor, with Platt's softened targets so that it stays finite; and a ceiling.
+
+    One factor cannot suit both distinct authors and some who write alike. If passages that were
+    probable enough for a name were plainly right less often, the ceiling is the upper end of
+    Wilson's interval for how often, counting each work once.
+    """
+    own, rival = _own_and_rival(scores, trial.authors)
+    doubt = doubt_of(len(np.unique(trial.bundles)))
+    scores = np.sort(scores, axis=1)[:, -_CONTENDERS:]
+    wanted = shares @ ((1 - doubt) * own + doubt * rival)
+    factor = _largest(
+        lambda it: shares @ (softmax(it * scores) * scores).sum(axis=1) < wanted, 1, 1e3
+    )
+    is_sure = softmax(factor * scores).max(axis=1) >= LEAST_PROBABILITY
+    if not (units := len(np.unique(trial.bundles[is_sure]))):
+        return factor, 1.0
+    right, pull = np.average((own > rival)[is_sure], weights=shares[is_sure]), _Z**2 / units
+    reach = np.sqrt(pull * max(right * (1 - right), 0) + pull**2 / 4)
+    upper = float((right + pull / 2 + reach) / (1 + pull))
+    return factor, max(upper, 0.5) if upper < LEAST_PROBABILITY else 1.0
+
+
+def _blunted(logits: Floats, ceiling: float) -> Floats:
+    """For one text, as far as it takes to keep the highest probability under the ceiling."""
+    if softmax(logits).max() <= ceiling:
+        return logits
+    return logits * _largest(lambda it: softmax(it * logits).max() < ceiling, 1e-6, 1)
+
+
 def _largest(holds: Callable[[float], object], low: float, high: float) -> float:
-    for _ in range(24):
+    for _ in range(14):
         middle = np.sqrt(low * high)
         low, high = (middle, high) if holds(middle) else (low, middle)
     return float(low)

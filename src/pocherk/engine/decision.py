@@ -1,37 +1,35 @@
-"""From calibrated figures to one of three verdicts."""
+"""From likelihood ratios to one of three verdicts."""
 
 from dataclasses import dataclass
+from math import erfc, exp, sqrt
 from typing import Literal
+
+import numpy as np
 
 from pocherk.core.arrays import Floats
 from pocherk.core.errors import ParameterError, require_share
-from pocherk.engine.calibration import LEAST_PROBABILITY, Level, strengths
-from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS
+from pocherk.engine.calibration import LEAST_PROBABILITY, Weighed
 
 Outcome = Literal["attributed", "none", "undecided"]
 Reason = Literal[
     "match",
     "closed-set",
     "no-match",
-    "unlike-any",
     "untypical",
+    "unrivalled",
     "weak-match",
     "close-call",
     "too-short",
     "other-language",
     "punctuation",
     "only-work",
+    "among-known",
     "few-works",
-    "few-candidates",
-    "few-passages",
 ]
 INCOMPARABLE = ("too-short", "other-language", "punctuation")
 """For these reasons, the order of the candidates means nothing and there is no evidence."""
-
 FEWEST_WORDS = 50
 FALSE_REJECT = 0.05
-# To say 'none', so weak a match must be this many times commoner among outsiders.
-_TELLING_RATIO = 4
 
 
 @dataclass(frozen=True)
@@ -49,31 +47,71 @@ class Policy:
                 "is surely one of the candidates, say so with --closed-set (closed_set=True)."
             )
 
-    def decide(self, level: Level, scores: Floats, remoteness: float) -> Reason:
-        """For a text that can be judged, from its scores on the level's scale."""
-        probabilities, strength = level.probabilities(scores), float(strengths(scores))
-        if probabilities is None:
-            return "few-works"
-        is_probable = probabilities.max() >= min(LEAST_PROBABILITY, 1 - self.false_accept)
-        if level.remotest is not None and remoteness > level.remotest:
-            return "untypical" if self.closed_set else "unlike-any"
+    @property
+    def settings(self) -> dict[str, float | bool]:
+        return {"false_accept": self.false_accept, "closed_set": self.closed_set}
+
+    @property
+    def least_probability(self) -> float:
+        return min(LEAST_PROBABILITY, 1 - self.false_accept)
+
+    def decide(self, weighed: Weighed) -> list[Reason]:
+        """For texts that can be judged."""
+        columns = (
+            weighed.is_remote,
+            weighed.probabilities.max(axis=1) >= self.least_probability,
+            among_candidates(weighed.log_ratios),
+            weighed.log_ratios.max(axis=1),
+            weighed.without_kin,
+        )
+        return list(map(self._reason, *(it.tolist() for it in columns)))
+
+    def _reason(
+        self, is_remote: bool, is_probable: bool, among: float, first: float, without_kin: float
+    ) -> Reason:
+        if is_remote:
+            return "untypical"
         if self.closed_set:
             return "closed-set" if is_probable else "close-call"
-        outsider_rate, own_rate = level.outsider_rate(strength), level.own_rate(strength)
-        if outsider_rate is None or level.reliability.outsiders < FEWEST_FOR_OUTSIDERS:
-            return "few-candidates"
-        if outsider_rate <= self.false_accept:
+        if outsider_rate(among) <= self.false_accept:
             return "match" if is_probable else "close-call"
-        if own_rate is not None and own_rate <= min(
-            FALSE_REJECT, (1 - outsider_rate) / _TELLING_RATIO
-        ):
+        # Among many, the first may be likelier than a stranger though all together are not.
+        if own_rate(among) <= FALSE_REJECT and exp(first) < 0.5:
             return "no-match"
-        if level.least_outsider_rate > self.false_accept:
-            return "few-passages"
-        return "weak-match"
+        is_withheld = outsider_rate(among + without_kin) <= self.false_accept
+        return "unrivalled" if is_withheld and without_kin > _TELLING_KIN else "weak-match"
+
+
+# In log odds: kin takes away a whole step of the verbal scale.
+_TELLING_KIN = float(np.log(10))
+
+
+def among_candidates(log_ratios: Floats) -> Floats:
+    """The log ratio of one of the candidates, each as likely as the next, against a stranger."""
+    count = np.maximum(np.isfinite(log_ratios).sum(axis=-1), 1)
+    return np.logaddexp.reduce(log_ratios, axis=-1) - np.log(count)
+
+
+def outsider_rate(among: float) -> float:
+    """The share of outsiders' texts that reach this log ratio, however hard the case is.
+
+    A calibrated, normal log ratio has the mean -m and the variance 2m among outsiders. The share
+    beyond L is greatest where m = L.
+    """
+    tail = erfc(sqrt(abs(among))) / 2
+    return tail if among > 0 else 1 - tail
+
+
+def own_rate(among: float) -> float:
+    """The share of the candidates' own texts that fall to this log ratio.
+
+    An author's odd works make a heavy tail, so this is Markov's bound: the ratio itself, times the
+    half of the outsiders who may fall so low.
+    """
+    return exp(among) / 2 if among < 0 else 1 - exp(-among) / 2
 
 
 def outcome_of(reason: Reason) -> Outcome:
     if reason in ("match", "closed-set"):
         return "attributed"
-    return "none" if reason in ("no-match", "unlike-any") else "undecided"
+    return "none" if reason == "no-match" else "undecided"

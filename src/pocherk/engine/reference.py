@@ -1,73 +1,110 @@
-"""The known texts as whole works, each by one candidate."""
+"""The known and background texts as works, in folds, to learn from and to be tried on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from pocherk.core.arrays import Flags, Floats, Ints, bounds_of
-from pocherk.core.corpus import Corpus
+from pocherk.core.corpus import Corpus, RunningText
 from pocherk.core.errors import PocherkError, listed
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream
+from pocherk.engine.tuning import TUNING
+from pocherk.features.books import books_of
 from pocherk.features.inspection import Inspection, linked_groups
+from pocherk.features.style.spacing import with_spacing
 from pocherk.features.windows import equal_parts, spaced_windows
 
 MOST_CANDIDATES = 1000
-MOST_CHUNKS = 1500
-"""Fitting takes time as the square of this."""
-_SHORTEST_CHUNK = 1200
-# At this many tokens, chance moves a work's rates about as much as its subject does.
-_HALF_WEIGHT = 5000
-_MOST_PASSAGES, _PASSAGES_OF_A_WORK = 1200, 30
+
+
+class Cohort(NamedTuple):
+    """What calibration must know of each author. Candidates come first, then the background."""
+
+    candidates: int
+    books: Ints
+    """An author of one book can be tried only on its own parts, which flatters."""
+    words: Floats
+
+
+class Passages(NamedTuple):
+    spans: Stream
+    """Of ``Reference.works``."""
+    bundles: Ints
+    """The bundle in which each one's stretch starts. Those of one stretch are not independent."""
 
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    """Works are numbered in order of author."""
+    """Works are numbered in order of author and book, and lie end to end in that order.
+
+    A bundle is what is learnt from or held out as one: a work, a run of very short works, or a
+    part of an author's only work.
+    """
 
     corpus: Corpus
+    """The known texts, and then the background."""
+    known: int
+    """How many of them are known."""
+    inspection: Inspection
+    author_of_text: Ints
     work_of_text: Ints
+    book_of_work: Ints
     is_copy: Flags
     """Whether the text is word for word an earlier one of its author's, and so is not counted."""
+    is_spaced: bool = False
+    """Whether the tokens carry the white space after them."""
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Reference":
+    def of(cls, corpus: Corpus, known: int | None = None) -> "Reference":
         """Texts of one author that share their words count as one work, whatever their names."""
-        _require_candidates(corpus)
+        known = len(corpus) if known is None else known
         inspection = Inspection(corpus, quick=True)
-        keys = [(entry.author or "", entry.work) for entry in corpus.entries]
+        hands = [(row >= known, entry.author or "") for row, entry in enumerate(corpus.entries)]
+        keys = [(hand, entry.work) for hand, entry in zip(hands, corpus.entries, strict=True)]
         merged = linked_groups(
-            (keys[a], keys[b]) for a, b in inspection.links if keys[a][0] == keys[b][0]
+            (keys[a], keys[b]) for a, b in inspection.links if hands[a] == hands[b]
         )
         keys = [merged.get(key, key) for key in keys]
-        numbers = {key: number for number, key in enumerate(sorted(set(keys)))}
-        work_of_text = np.array([numbers[key] for key in keys], np.int64)
+        authors, works = _numbered(hands), _numbered(keys)
         is_copy = np.zeros(len(keys), bool)
         is_copy[[copy for first, copy in inspection.copies if keys[first] == keys[copy]]] = True
-        known = cls(corpus, work_of_text, is_copy)
-        vars(known)["inspection"] = inspection
-        return known
+        books = books_of(inspection.words, works, authors[np.unique(works, return_index=True)[1]])
+        order = np.argsort(books, kind="stable")
+        book_of_work = np.unique(books[order], return_inverse=True)[1]
+        return cls(
+            corpus, known, inspection, authors, order.argsort()[works], book_of_work, is_copy
+        )
 
     @cached_property
-    def inspection(self) -> Inspection:
-        return Inspection(self.corpus, quick=True)
+    def names(self) -> list[str]:
+        """Of all the authors."""
+        firsts = np.unique(self.author_of_text, return_index=True)[1]
+        return [self.corpus.entries[row].author or "" for row in firsts]
 
     @cached_property
-    def authors(self) -> list[str]:
-        return self.corpus.authors
+    def cohort(self) -> Cohort:
+        firsts = np.unique(self.book_of_work, return_index=True)[1]
+        return Cohort(
+            int(self.author_of_text[: self.known].max()) + 1,
+            np.bincount(self.author_of_work[firsts]),
+            np.bincount(self.author_of_work, self.work_words).astype(float),
+        )
+
+    @cached_property
+    def running(self) -> RunningText:
+        return with_spacing(self.corpus.running) if self.is_spaced else self.corpus.running
 
     @cached_property
     def author_of_work(self) -> Ints:
-        numbers = {author: number for number, author in enumerate(self.authors)}
-        firsts = np.unique(self.work_of_text[self._texts], return_index=True)[1]
-        entries = (self.corpus.entries[row] for row in self._texts[firsts])
-        return np.array([numbers[entry.author or ""] for entry in entries], np.int64)
+        return self.author_of_text[np.unique(self.work_of_text, return_index=True)[1]]
 
     @cached_property
     def works(self) -> Stream:
         """Each work's spelled tokens, with its volumes joined, and one work after another."""
-        texts = self.corpus.running.spelled.select(self._texts)
+        texts = self.running.spelled.select(self._texts)
         same = np.arange(len(texts.vocabulary), dtype=np.int32)
         lengths = np.bincount(self.work_of_text[self._texts], texts.lengths).astype(np.int64)
         return Stream.end_to_end(
@@ -84,61 +121,85 @@ class Reference:
         return float(self.works.lengths.sum() / self.work_words.sum())
 
     @cached_property
-    def bundle_of_work(self) -> Ints:
-        """A bundle is one work or, if there are too many to fit, a run of one author's works."""
-        works = np.bincount(self.author_of_work)
-        bundles = _capped(works, MOST_CHUNKS, least=3)
-        places = np.arange(works.sum()) - bounds_of(works)[self.author_of_work]
-        within = places * bundles[self.author_of_work] // works[self.author_of_work]
-        numbers: Ints = bounds_of(bundles)[self.author_of_work] + within
-        return numbers
+    def shares(self) -> Stream:
+        """Each author's tokens in as many runs as there can be folds, with no book divided.
+
+        An author of one book is divided between its pieces, or else into equal parts.
+        """
+        works, authors = self.works, self.author_of_work
+        is_whole = (self.cohort.books[authors] == 1) | (np.diff(self.book_of_work, prepend=-1) != 0)
+        units = _runs(works, works.starts[is_whole])
+        owners = authors[is_whole]
+        parts = np.clip(units.lengths // TUNING.part_of_only_work, 2, 4).clip(max=units.lengths)
+        units, source = equal_parts(units, np.where(np.bincount(owners)[owners] > 1, 1, parts))
+        counts = np.bincount(owners[source])
+        return _grouped(units, owners[source], np.minimum(counts, TUNING.folds))
 
     @cached_property
     def bundles(self) -> Stream:
-        lengths = np.bincount(self.bundle_of_work, self.works.lengths).astype(np.int64)
-        return Stream.end_to_end(self.works.ids, lengths, self.works.vocabulary)
+        pieces = _runs(self.works, np.union1d(self.works.starts, self.shares.starts))
+        shares = _holders(self.shares, pieces)
+        wanted = np.clip(self.shares.lengths // TUNING.shortest_bundle, 1, np.bincount(shares))
+        return _grouped(pieces, shares, _capped(wanted, TUNING.chunks))
+
+    @cached_property
+    def work_of_bundle(self) -> Ints:
+        """The first, if it has several."""
+        return _holders(self.works, self.bundles)
 
     @cached_property
     def author_of_bundle(self) -> Ints:
-        return self.author_of_work[np.unique(self.bundle_of_work, return_index=True)[1]]
+        return self.author_of_work[self.work_of_bundle]
 
-    @property
+    @cached_property
+    def fold_of_bundle(self) -> Ints:
+        return _holders(self.shares, self.bundles) % TUNING.folds
+
+    @cached_property
     def bundle_weights(self) -> Floats:
         """A long book weighs no more than a short one, but a fragment weighs less."""
-        return self.bundles.lengths / (self.bundles.lengths + _HALF_WEIGHT)
+        lengths = self.bundles.lengths
+        whole = np.bincount(self.work_of_bundle, lengths)[self.work_of_bundle]
+        return lengths / (whole + TUNING.half_weight)
+
+    def bundles_of(self, works: Ints) -> Flags:
+        """Whether each bundle holds any of these works."""
+        starts, stops = self.works.starts[works], self.works.stops[works]
+        bundles = self.bundles
+        return np.any((bundles.starts[:, None] < stops) & (bundles.stops[:, None] > starts), axis=1)
 
     @cached_property
     def chunks(self) -> tuple[Stream, Ints]:
-        """All the known tokens in spans to learn from, and the bundle of each."""
-        wanted = np.maximum(self.bundles.lengths // _SHORTEST_CHUNK, 1)
-        return equal_parts(self.bundles, _capped(wanted, MOST_CHUNKS))
+        """All the tokens in spans to learn from, and the bundle of each."""
+        wanted = np.maximum(self.bundles.lengths // TUNING.shortest_chunk, 1)
+        return equal_parts(self.bundles, _capped(wanted, TUNING.chunks))
 
-    def passages(self, words: float) -> tuple[Stream, Ints]:
-        """Evenly spaced passages of about this length that do not overlap, and the work of each.
+    @cached_property
+    def typical_share(self) -> int:
+        """In tokens: about the longest passage that most candidates can be tried on."""
+        owners = self.author_of_work[_holders(self.works, self.shares)]
+        lengths = np.split(self.shares.lengths, bounds_of(np.bincount(owners))[1:-1])
+        own = np.array([np.median(it) for it in lengths])
+        of_candidates = np.quantile(own[: self.cohort.candidates], 0.5, method="lower")
+        return int(min(of_candidates, np.median(own)))
 
-        A work a little shorter than that is taken whole; a much shorter one gives none.
+    def passages(self, tokens: int) -> Passages:
+        """Evenly spaced passages that do not overlap: long works are cut, and short ones pooled.
+
+        A stretch a little shorter than asked is taken whole.
         """
-        tokens, lengths = max(round(words * self.tokens_per_word), 1), self.works.lengths
-        counts = np.clip(lengths // tokens, lengths * np.sqrt(2) >= tokens, _PASSAGES_OF_A_WORK)
-        counts = _capped(counts * self._spread_over_authors(counts > 0), _MOST_PASSAGES)
-        return spaced_windows(self.works, counts, tokens)
-
-    def balanced(self, works: Ints) -> Floats:
-        """Weights, summing to 1, for passages of these works: equal by author, then by work."""
-        passages = np.bincount(works, minlength=len(self.author_of_work))
-        present = np.bincount(self.author_of_work, passages > 0)
-        weights: Floats = 1 / (passages[works] * present[self.author_of_work[works]])
-        return weights / max(weights.sum(), 1)
-
-    def _spread_over_authors(self, usable: Flags) -> Flags:
-        """Of very many works, an evenly spaced choice from each author."""
-        works = np.flatnonzero(usable)
-        have = np.bincount(self.author_of_work[works], minlength=len(self.authors))
-        keep = _capped(have, _MOST_PASSAGES, least=3)
-        chosen = np.zeros(len(usable), bool)
-        for first, count, kept in zip(bounds_of(have), have, keep, strict=False):
-            chosen[works[first + np.arange(kept) * count // max(kept, 1)]] = True
-        return chosen
+        bundles, firsts, lasts, first = self.bundles, [], [], 0
+        is_new = np.isin(bundles.starts, self.shares.starts)
+        for at, stop in enumerate(bundles.stops.tolist()):
+            first = at if is_new[at] else first
+            if (stop - bundles.starts[first]) * np.sqrt(2) >= tokens:
+                firsts.append(first)
+                lasts.append(at)
+                first = at + 1
+        stretches = replace(bundles, starts=bundles.starts[firsts], stops=bundles.stops[lasts])
+        counts = np.clip(stretches.lengths // tokens, 1, TUNING.passages_of_a_work)
+        spans, source = spaced_windows(stretches, _capped(counts, TUNING.passages), tokens)
+        return Passages(spans, np.array(firsts, np.int64)[source])
 
     @cached_property
     def _texts(self) -> Ints:
@@ -151,28 +212,57 @@ def word_settings(corpus: Corpus) -> Settings:
     return (corpus.settings or Settings()).in_unit_of(Settings())
 
 
-def _capped(counts: Ints, total: int, least: int = 1) -> Ints:
+def balanced(authors: Ints, units: Ints) -> Floats:
+    """Weights, summing to 1, that are equal by author and then by that author's units."""
+    weights = 1 / np.bincount(units)[units]
+    weights /= np.bincount(authors, weights)[authors]
+    return weights / max(weights.sum(), 1)
+
+
+def _numbered(keys: list[tuple[bool, str]] | list[tuple[tuple[bool, str], str]]) -> Ints:
+    numbers = {key: number for number, key in enumerate(sorted(set(keys)))}
+    return np.array([numbers[key] for key in keys], np.int64)
+
+
+def _runs(stream: Stream, starts: Ints) -> Stream:
+    return replace(stream, starts=starts, stops=np.append(starts[1:], len(stream.ids)))
+
+
+def _holders(outer: Stream, inner: Stream) -> Ints:
+    return np.searchsorted(outer.starts, inner.starts, "right") - 1
+
+
+def _grouped(spans: Stream, owners: Ints, groups: Ints) -> Stream:
+    """Each owner's spans, joined into so many runs."""
+    counts = np.bincount(owners)
+    places = np.arange(len(owners)) - bounds_of(counts)[owners]
+    numbers = bounds_of(groups)[owners] + places * groups[owners] // counts[owners]
+    return _runs(spans, spans.starts[np.diff(numbers, prepend=-1) != 0])
+
+
+def _capped(counts: Ints, total: int) -> Ints:
     """The counts under the highest common cap that keeps their sum within the total."""
     rising = np.sort(counts)
     caps = (total - bounds_of(rising)[:-1]) // np.arange(len(counts), 0, -1)
-    return np.minimum(counts, max(int(caps.max()), least))
+    return np.minimum(counts, int(caps.max(initial=1)))
 
 
-def _require_candidates(corpus: Corpus) -> None:
-    if unsigned := [entry.name for entry in corpus.entries if entry.author is None]:
+def require_authors(known: Corpus, at_least: int) -> None:
+    entries, authors = known.entries, known.authors
+    if unsigned := [entry.name for entry in entries if entry.author is None]:
         raise PocherkError(
             f"These known texts have no author: {listed(unsigned)}. Name the files Author_Title, "
             "put each author's in a folder, or give a table with --metadata."
             + " The known texts come before the questioned ones."
-            * (not corpus.authors)
+            * (not authors)
         )
-    if len(corpus.authors) < 2:
+    if len(authors) < at_least:
         raise PocherkError(
             f"Attribution needs known texts by at least 2 authors, and all of these are by "
-            f"{corpus.authors[0]}. Add texts by others of the same period and genre."
+            f"{entries[0].author}. Add texts by others of the same period and genre."
         )
-    if len(corpus.authors) > MOST_CANDIDATES:
+    if len(authors) > MOST_CANDIDATES:
         raise PocherkError(
-            f"The known texts have {len(corpus.authors):,} authors, and the limit is "
+            f"The known texts have {len(authors):,} authors, and the limit is "
             f"{MOST_CANDIDATES:,}. Narrow the field first with `pocherk delta --nearest`."
         )

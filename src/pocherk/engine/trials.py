@@ -1,6 +1,10 @@
-"""A method fitted to the known texts, and tried on parts of them that it was not shown."""
+"""The methods, tried on parts of the known texts that they were not shown.
 
-from dataclasses import dataclass
+Calibration, evaluation and segmentation all read these trials, and no others.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,145 +12,133 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pocherk.core.arrays import Flags, Floats, Ints
-from pocherk.core.parallel import parallel_map, track
+from pocherk.core.message import Message
+from pocherk.core.parallel import track
 from pocherk.core.stream import Stream
-from pocherk.engine.methods import Method, Scorer
-from pocherk.engine.reference import Reference
-from pocherk.features.style.counting import StyleCounter
+from pocherk.engine.reference import Passages, Reference
+from pocherk.engine.scoring import Fit, Kinds, Marks, Method, Training, mark
+from pocherk.engine.tuning import TUNING
 
-FOLDS = 6
 FEWEST_FOR_OUTSIDERS = 3
 """Leaving an author out must leave two to choose between."""
-_SPANS_AT_ONCE = 128
-
-
-class Fold(NamedTuple):
-    scorer: Scorer
-    works: Flags
-    """Those that the scorer was not shown."""
-
-
-class Marks(NamedTuple):
-    scores: Floats
-    """Shape (spans, candidates)."""
-    remoteness: Floats
+_TOKENS_AT_ONCE, _SPANS_AT_ONCE, _TRIALS_KEPT = 300_000, 128, 2
 
 
 class Trial(NamedTuple):
-    """Known passages, each scored by a model that was fitted without its work."""
+    """Passages, each marked by the fit of a fold that was not shown it."""
 
-    scores: Floats
-    """Shape (passages, candidates); NaN for a candidate who was left out."""
+    marks: Marks
     authors: Ints
     works: Ints
+    """Of pooled short works, the first."""
+    bundles: Ints
+    folds: Ints
     spans: Stream
-    remoteness: Floats
 
-    def select(self, rows: Ints) -> "Trial":
-        scores, authors, works = self.scores[rows], self.authors[rows], self.works[rows]
-        return Trial(scores, authors, works, self.spans.select(rows), self.remoteness[rows])
+    def select(self, rows: Flags | Ints) -> "Trial":
+        rows = np.arange(len(self.authors))[rows]
+        authors, works, bundles, folds = (it[rows] for it in self[1:5])
+        return Trial(
+            self.marks.select(rows), authors, works, bundles, folds, self.spans.select(rows)
+        )
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
-    known: Reference
-    method: Method
-    scorer: Scorer
+class Trials:
+    reference: Reference
+    trainings: tuple[Training, ...]
+    _held_out: dict[int, Trial] = field(default_factory=dict)
 
     @classmethod
-    def fit(cls, known: Reference, method: Method) -> "Model":
-        return cls(known, method, method.fit(np.ones(len(known.bundles), bool)))
-
-    def score(self, counter: StyleCounter, spans: Stream, scorer: Scorer | None = None) -> Floats:
-        """Shape (spans, candidates), for spans of the texts that the counter was made for."""
-        return self.assess(counter, spans, scorer).scores
-
-    def assess(self, counter: StyleCounter, spans: Stream, scorer: Scorer | None = None) -> Marks:
-        everything = np.ones(len(spans), bool)
-        return self._assess(counter, spans, [[(scorer or self.scorer, everything)]])[0]
+    def of(cls, reference: Reference, methods: Sequence[Method]) -> "Trials":
+        return cls(reference, tuple(Training(reference, method) for method in methods))
 
     @cached_property
-    def work_folds(self) -> list[Fold]:
-        """Between them they hold out every work whose author has another."""
-        authors = self.known.author_of_bundle
-        has_another = np.bincount(authors)[authors] > 1
-        folds = np.where(has_another, (np.cumsum(has_another) - 1) % FOLDS, -1)
-        return self._folds(folds, "Holding out works")
+    def passage(self) -> int:
+        """In tokens, the longest passage that is calibrated. A longer text is several of them."""
+        shortest, longest = TUNING.shortest_passage, TUNING.longest_passage
+        return int(np.clip(self.reference.typical_share, shortest, longest))
 
     @cached_property
-    def author_folds(self) -> list[Fold]:
-        """Between them they leave out every author."""
-        if len(self.known.authors) < FEWEST_FOR_OUTSIDERS:
+    def whole(self) -> Fit:
+        return self._fit(np.ones(len(self.reference.bundles), bool))
+
+    @cached_property
+    def work_folds(self) -> list[Fit]:
+        return self._folds(self.reference.fold_of_bundle, "holding_out")
+
+    @cached_property
+    def author_folds(self) -> list[Fit]:
+        """Between them they leave out every author, if there are enough."""
+        if len(self.reference.names) < FEWEST_FOR_OUTSIDERS:
             return []
-        return self._folds(self.known.author_of_bundle % FOLDS, "Leaving out authors")
+        return self._folds(self._author_fold_of_bundle, "leaving_out")
 
     @cached_property
     def clarity(self) -> Floats:
-        """For each work, how many times clearer its author is with it than when it is held out.
+        """Shape (folds, authors): how many times clearer an author is whole than in the fold.
 
         Error lengthens a centre, and its author's scores fall in the same proportion.
         """
-        clarity = np.ones(len(self.known.author_of_work))
-        for scorer, works in self.work_folds:
-            clarity[works] = (scorer.lengths / self.scorer.lengths)[
-                self.known.author_of_work[works]
-            ]
-        return clarity
+        clarity = np.ones((len(self.work_folds), len(self.reference.names)))
+        for row, fit in zip(clarity, self.work_folds, strict=True):
+            row[fit.authors] = fit.scorers[0].lengths / self.whole.scorers[0].lengths[fit.authors]
+        return np.clip(clarity, 1 / TUNING.most_clarity, TUNING.most_clarity)
 
-    def scorer_without(self, works: Ints) -> Scorer | None:
-        """One that was not shown these works; None if they are all that some author has."""
-        for fold in self.work_folds:
-            if fold.works[works].all():
-                return fold.scorer
-        known = self.known
-        kept = ~np.isin(np.arange(len(known.bundles)), known.bundle_of_work[works])
-        has_everyone = len(np.unique(known.author_of_bundle[kept])) == len(known.authors)
-        return self.method.fit(kept) if has_everyone else None
+    def at(self, tokens: int) -> Trial:
+        """Passages of this length, each with its work held out."""
+        if tokens not in self._held_out:
+            if len(self._held_out) >= _TRIALS_KEPT:
+                del self._held_out[next(iter(self._held_out))]
+            self._held_out[tokens] = self.held_out(self.reference.passages(tokens))
+        return self._held_out[tokens]
 
-    def trials(self, spans: Stream, works: Ints) -> tuple[Trial, Trial]:
-        """These spans of ``known.works``, with their work held out, and with their author left out.
+    def held_out(self, passages: Passages) -> Trial:
+        return self._trial(passages, self.work_folds, self.reference.fold_of_bundle)
 
-        A span that no fold holds out is missing from that trial.
-        """
-        kinds = [
-            [(fold.scorer, fold.works[works]) for fold in folds]
-            for folds in (self.work_folds, self.author_folds)
+    def as_outsiders(self, passages: Passages) -> Trial:
+        """Each with its author left out; none, if there are too few authors for that."""
+        return self._trial(passages, self.author_folds, self._author_fold_of_bundle)
+
+    def without(self, works: Ints) -> Fit | None:
+        """A fit that was not shown these works; None if they are all that some candidate has."""
+        reference = self.reference
+        hidden = reference.bundles_of(works)
+        if len(folds := np.unique(reference.fold_of_bundle[hidden])) == 1:
+            return self.work_folds[folds[0]]
+        left = np.unique(reference.author_of_bundle[~hidden])
+        has_everyone = (left < reference.cohort.candidates).sum() == reference.cohort.candidates
+        return self._fit(~hidden) if has_everyone and len(left) > 1 else None
+
+    @cached_property
+    def _kinds(self) -> Kinds:
+        return Kinds.of(self.trainings[0])
+
+    @property
+    def _author_fold_of_bundle(self) -> Ints:
+        return self.reference.author_of_bundle % TUNING.folds
+
+    def _fit(self, bundles: Flags) -> Fit:
+        return Fit(tuple(training.fit(bundles) for training in self.trainings), self._kinds)
+
+    def _folds(self, fold_of_bundle: Ints, doing: str) -> list[Fit]:
+        folds = track(range(fold_of_bundle.max() + 1), Message(f"working.{doing}"))
+        return [self._fit(fold_of_bundle != fold) for fold in folds]
+
+    def _trial(self, passages: Passages, fits: list[Fit], fold_of_bundle: Ints) -> Trial:
+        reference, (spans, bundles) = self.reference, passages
+        folds = fold_of_bundle[bundles]
+        step = int(np.clip(_TOKENS_AT_ONCE // spans.lengths.max(initial=1), 1, _SPANS_AT_ONCE))
+        jobs = [
+            (fit, rows[first : first + step])
+            for fold, fit in enumerate(fits)
+            for rows in [np.flatnonzero(folds == fold)]
+            for first in range(0, len(rows), step)
         ]
-
-        def trial(marks: Marks) -> Trial:
-            whole = Trial(
-                marks.scores, self.known.author_of_work[works], works, spans, marks.remoteness
-            )
-            return whole.select(np.flatnonzero(~np.isnan(marks.remoteness)))
-
-        counter = self.method.counter(self.known.corpus.running)
-        with threadpool_limits(1):  # The batches fill the cores; BLAS's threads would only spin.
-            held, outside = self._assess(counter, spans, kinds)
-        return trial(held), trial(outside)
-
-    def _folds(self, fold_of_bundle: Ints, description: str) -> list[Fold]:
-        held = [fold_of_bundle == fold for fold in range(fold_of_bundle.max() + 1)]
-        return [
-            Fold(self.method.fit(~bundles), bundles[self.known.bundle_of_work])
-            for bundles in track(held, description)
-        ]
-
-    def _assess(
-        self, counter: StyleCounter, spans: Stream, kinds: list[list[tuple[Scorer, Flags]]]
-    ) -> list[Marks]:
-        """A table for each list of scorers, each of which marks its own choice of the spans."""
-        shape = len(spans), len(self.known.authors)
-        tables = [Marks(np.full(shape, np.nan), np.full(len(spans), np.nan)) for _ in kinds]
-
-        def mark(first: int) -> None:
-            batch = slice(first, first + _SPANS_AT_ONCE)
-            vectors = counter.vectors(spans.select(batch))
-            for scorers, table in zip(kinds, tables, strict=True):
-                for scorer, chosen in scorers:
-                    if len(rows := np.flatnonzero(chosen[batch])):
-                        scores = scorer.scores(own := vectors[rows])
-                        table.scores[np.ix_(first + rows, scorer.authors)] = scores
-                        table.remoteness[first + rows] = scorer.remoteness(own, scores)
-
-        list(parallel_map(mark, range(0, len(spans), _SPANS_AT_ONCE)))
-        return tables
+        counters = [training.counter for training in self.trainings]
+        with threadpool_limits(1):  # The jobs fill the cores; BLAS's threads would only spin.
+            marks = mark(counters, spans, jobs, len(reference.names), self.passage)
+        authors, works = reference.author_of_bundle[bundles], reference.work_of_bundle[bundles]
+        trial = Trial(marks, authors, works, bundles, folds, spans)
+        is_tried = np.isfinite(marks.scores[:, 0]).any(axis=1)
+        return trial if is_tried.all() else trial.select(np.flatnonzero(is_tried))

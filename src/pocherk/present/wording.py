@@ -57,6 +57,7 @@ class Wording(Formatter):
             "%1": lambda share: self._local(f"{share:.1%}"),
             "figures": lambda value: self._local(f"{value:.2g}"),
             "times": self._times,
+            "odds": lambda it: f"{self._times(it)} : 1" if it >= 1 else f"1 : {self._times(it)}",
             "names": self.names,
             "few": lambda items: self.names(items, 4),
             "list": self._list,

@@ -1,23 +1,33 @@
-"""A fitted model as one file, with the tokens of the texts that it was fitted to."""
+"""A fitted model as one file, which holds none of the texts that it was fitted to.
 
-from dataclasses import dataclass, replace
+Every key is written out, so that renaming a field cannot change the format.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
 from os import PathLike
 from typing import Any
 
+import numpy as np
+
 from pocherk.analyses.segmentation.against_known import MEASURED, HandVariation, variation_of
-from pocherk.core.corpus import Corpus, RunningText
+from pocherk.core.corpus import Corpus, Entry, RunningText
+from pocherk.core.errors import FileError
 from pocherk.core.message import Message
 from pocherk.core.parallel import track
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.engine.calibration import Calibration, Level, Reliability
 from pocherk.engine.decision import Policy
-from pocherk.engine.methods.classic import Classic, DeltaScorer
-from pocherk.engine.methods.whitened import Whitened, WhitenedScorer
-from pocherk.engine.reference import Reference, word_settings
-from pocherk.engine.trials import Model
-from pocherk.features.joining import own_text
-from pocherk.features.style.selection import Style
+from pocherk.engine.methods import METHODS
+from pocherk.engine.model import Kept, Model, Profile
+from pocherk.engine.questions import Intake
+from pocherk.engine.reference import Cohort, word_settings
+from pocherk.engine.scoring import Fit, Kinds, Method, Scorer, Stored
+from pocherk.engine.tuning import Prior
+from pocherk.features.fingerprints import Fingerprints
+from pocherk.features.language import LanguageProfile
 from pocherk.features.units import derive_units
 from pocherk.storage.container import open_archive, write_archive
 from pocherk.storage.indexes import (
@@ -25,55 +35,89 @@ from pocherk.storage.indexes import (
     read_entry,
     read_recurring,
     read_settings,
-    stored_entry,
     stored_settings,
 )
 
-KIND, VERSION = "model", 1
+KIND, VERSION = "model", 2
+# Enough fingerprints to know a known text again, and too few to piece one together.
+_SPARSE_PRINTS = 16
+_LEVEL_ARRAYS = (
+    *("gains", "own_mean", "pooled_mean", "own_variance", "others_variance", "units"),
+    *("own_distance", "middle_distance", "distance_spread", "apart"),
+)
 
 
 @dataclass(frozen=True)
 class SavedModel:
-    calibration: Calibration
+    known: Corpus
+    """From format 2, only the texts' names and authors, and how they were read."""
+    model: Model | None
+    """None from format 1, whose texts are fitted anew."""
+    options: Mapping[str, Any]
+    """The method and its options."""
     policy: Policy
     notes: tuple[str, ...]
 
 
 def write_model(saved: SavedModel, path: str | PathLike[str]) -> None:
-    """Every key is written out, so that renaming a field cannot change the format."""
-    calibration, model, policy = saved.calibration, saved.calibration.model, saved.policy
-    known, method, style = model.known, model.method, model.method.style
-    header = {
-        "entries": list(map(stored_entry, known.corpus.entries)),
-        "settings": stored_settings(word_settings(known.corpus)),
-        "policy": {"false_accept": policy.false_accept, "closed_set": policy.closed_set},
+    model, known = saved.model, saved.known
+    assert model
+    cohort, kinds, calibration = model.cohort, model.whole.kinds, model.calibration()
+    header: dict[str, Any] = {
+        "texts": [[it.name, it.author] for it in known.entries],
+        "settings": stored_settings(word_settings(known)),
+        "recurring": sorted(known.recurring),
+        "options": dict(saved.options),
+        "policy": {
+            "false_accept": saved.policy.false_accept,
+            "closed_set": saved.policy.closed_set,
+        },
         "notes": saved.notes,
-        "recurring": sorted(known.corpus.recurring),
-        "name": method.settings["method"],
-        "known": {},
-        "style": {"words": style.words, "grams": style.grams},
-        "method": {},
-        "scorer": {},
-        "longest": calibration.longest,
+        "authors": model.authors,
+        "prior": calibration.prior._asdict(),
+        "passage": calibration.passage,
     }
-    arrays = _text_arrays(known.corpus) | {
-        "known.work_of_text": known.work_of_text,
-        "known.is_copy": known.is_copy,
-        "style.patterns": style.patterns,
-        "style.rates": style.rates,
+    arrays: Arrays = {
+        "cohort.books": cohort.books,
+        "cohort.words": cohort.words,
+        "weights": model.weights,
+        "kinds.columns": kinds.columns,
+        "kinds.origin": kinds.origin,
+        "kinds.scale": kinds.scale,
+        "kinds.axes": kinds.axes,
     }
-    if isinstance(method, Classic):
-        header["method"] = {"variant": method.variant, "culling": method.culling}
-        header["scorer"] = {"variant": method.variant}
-    arrays |= _scorer_arrays(model.scorer)
-    halvings = track(calibration.halvings, Message("working.calibrating"))
-    levels = list(map(calibration.level, halvings))
-    header["levels"] = list(map(_stored_level, levels))
-    for at, level in enumerate(levels):
-        arrays |= {f"level{at}.own": level.own, f"level{at}.outside": level.outside}
-    if variation := variation_of(model):
-        header["yardstick"] = _stored_variation(variation)
-        arrays["yardstick.noise"] = variation.noise
+
+    def keep(name: str, stored: Stored) -> dict[str, Any]:
+        """Set its arrays aside, and return the rest."""
+        own = {key: it for key, it in stored.items() if isinstance(it, np.ndarray)}
+        arrays.update({f"{name}.{key}": it for key, it in own.items()})
+        return {key: it for key, it in stored.items() if key not in own}
+
+    header["methods"] = []
+    for at, (method, scorer) in enumerate(zip(model.methods, model.whole.scorers, strict=True)):
+        rates, spread = zip(
+            *(model.profile(at, it) for it in range(len(model.authors))), strict=True
+        )
+        profiles = {"author_rates": np.array(rates), "author_spread": np.array(spread)}
+        stored = {"name": method.name, **method.stored(scorer), **profiles}
+        header["methods"].append(keep(f"method{at}", stored))
+    delta, scorer = model.second_opinion()
+    header["second_opinion"] = keep("second_opinion", {"name": delta.name, **delta.stored(scorer)})
+    intake = Intake.of(model.trials.reference, _SPARSE_PRINTS) if model.has_texts else model.intake
+    header["intake"] = keep("intake", _stored_intake(intake))
+    header["calibrations"] = [
+        {"uses": (True, *uses), "levels": []}
+        for uses in product((True, False), repeat=len(model.methods) - 1)
+    ]
+    for step in track(calibration.steps, Message("working.calibrating")):
+        for at, kept in enumerate(header["calibrations"]):
+            level = model.calibration(kept["uses"]).level(step)
+            kept["levels"].append(keep(f"level{at}-{step}", _stored_level(level)))
+    if len(model.authors) > 1 and (variation := variation_of(model)):
+        header["variation"], arrays["variation.noise"] = (
+            _stored_variation(variation),
+            variation.noise,
+        )
     write_archive(path, KIND, VERSION, header, arrays)
 
 
@@ -81,57 +125,109 @@ def read_model(path: str | PathLike[str]) -> SavedModel:
     with open_archive(path, KIND, VERSION) as archive:
         header, arrays = archive.header, archive.arrays
         policy = Policy(header["policy"]["false_accept"], header["policy"]["closed_set"])
-        model = _model(_corpus(header, arrays), header, arrays)
-        if "yardstick" in header:
-            MEASURED[model] = _variation(header["yardstick"], arrays)
-        levels = {at: _level(it, f"level{at}", arrays) for at, it in enumerate(header["levels"])}
-        calibration = Calibration(model, header["longest"], levels)
-        return SavedModel(calibration, policy, tuple(header["notes"]))
+        if archive.version == 1:
+            options = {"method": header["name"], **header["method"]}
+            options |= {"n_mfw": len(header["style"]["words"])} if header["method"] else {}
+            return SavedModel(
+                _corpus(header, arrays), None, options, policy, tuple(header["notes"])
+            )
+        entries = tuple(Entry(name, author, name) for name, author in header["texts"])
+        nothing = Stream.end_to_end(np.zeros(0, np.int32), [0] * len(entries), Vocabulary.of([]))
+        settings = read_settings(header["settings"])
+        known = Corpus(entries, nothing, settings, recurring=read_recurring(header))
+        return SavedModel(
+            known, _model(header, arrays), header["options"], policy, tuple(header["notes"])
+        )
 
 
-def _model(corpus: Corpus, header: dict[str, Any], arrays: Arrays) -> Model:
-    known = Reference(corpus, arrays["known.work_of_text"], arrays["known.is_copy"])
-    words, grams = header["style"]["words"], header["style"]["grams"]
-    style = Style(words, grams, arrays["style.patterns"], arrays["style.rates"])
-    authors, centres = arrays["scorer.authors"], arrays["scorer.centres"]
-    if centres.shape != (len(known.authors), len(style)):
-        raise ValueError("the weights do not fit the authors and features")
-    if header["name"] == "delta":
-        variant, culling = header["method"]["variant"], header["method"]["culling"]
-        delta = DeltaScorer(authors, centres, arrays["scorer.statistics"], variant)
-        return Model(known, Classic(known, style, variant, culling), delta)
-    scorer = WhitenedScorer(
-        authors,
-        centres,
-        origin=arrays["scorer.origin"],
-        scale=arrays["scorer.scale"],
-        weights=arrays["scorer.weights"],
-        offsets=arrays["scorer.offsets"],
-        lengths=arrays["scorer.lengths"],
-        common=arrays["scorer.common"],
-    )
-    return Model(known, Whitened(known, style), scorer)
+def read_texts(path: str | PathLike[str]) -> Corpus:
+    saved = read_model(path)
+    if saved.model:
+        raise FileError(
+            path,
+            "is a model, and holds no texts. Give their folder, or an index of them "
+            "(pocherk index TEXTS -o FILE).",
+        )
+    return saved.known
 
 
-def _scorer_arrays(scorer: Any) -> Arrays:
-    arrays = {"scorer.authors": scorer.authors, "scorer.centres": scorer.centres}
-    if isinstance(scorer, DeltaScorer):
-        return arrays | {"scorer.statistics": scorer.statistics}
-    return arrays | {
-        "scorer.origin": scorer.origin,
-        "scorer.scale": scorer.scale,
-        "scorer.weights": scorer.weights,
-        "scorer.offsets": scorer.offsets,
-        "scorer.lengths": scorer.lengths,
-        "scorer.common": scorer.common,
+def _model(header: dict[str, Any], arrays: Arrays) -> Model:
+    def kept(name: str, values: Stored) -> Stored:
+        own = (key for key in arrays if key.startswith(f"{name}."))
+        return {**values, **{key.partition(".")[2]: arrays[key] for key in own}}
+
+    def restored(stored: Stored) -> tuple[Method, Scorer]:
+        method, scorer = METHODS[stored["name"]].restored(stored)
+        if scorer.centres.shape != (len(cohort.books), len(method.features.rates)):
+            raise ValueError("the weights do not fit the authors and features")
+        return method, scorer
+
+    authors, weights = header["authors"], arrays["weights"]
+    cohort = Cohort(len(authors), arrays["cohort.books"], arrays["cohort.words"])
+    parts = [kept(f"method{at}", it) for at, it in enumerate(header["methods"])]
+    methods, scorers = zip(*map(restored, parts), strict=True)
+    profiles = {
+        (at, author): Profile(part["author_rates"][author], part["author_spread"][author])
+        for at, part in enumerate(parts)
+        for author in range(len(authors))
+    }
+    second_opinion = restored(kept("second_opinion", header["second_opinion"]))
+    source = Kept(_intake(kept("intake", header["intake"])), profiles, second_opinion)
+    kinds = Kinds(*(arrays[f"kinds.{it}"] for it in ("columns", "origin", "scale", "axes")))
+    model = Model(authors, cohort, methods, weights, Fit(scorers, kinds), source)
+    for at, stored in enumerate(header["calibrations"]):
+        levels = {
+            step: _level(kept(f"level{at}-{step}", it)) for step, it in enumerate(stored["levels"])
+        }
+        model.calibrations[tuple(stored["uses"])] = Calibration(
+            cohort,
+            header["passage"],
+            weights * stored["uses"],
+            None,
+            Prior(**header["prior"]),
+            levels,
+        )
+    if "variation" in header:
+        MEASURED[model] = _variation(header["variation"], arrays)
+    return model
+
+
+def _stored_intake(intake: Intake) -> Stored:
+    language = intake.language
+    return {
+        "scripts": language.scripts,
+        "letters": language.letters,
+        "short_words": language.short_words,
+        "common_words": language.common_words,
+        "novelty": language.novelty,
+        "tokens_per_word": intake.tokens_per_word,
+        "one_in": intake.prints.one_in,
+        "hashes": intake.prints.hashes,
+        "holders": intake.prints.rows,
+        "short_texts": np.array([*intake.short_texts.items()], np.int64).reshape(-1, 2),
+        "work_of_text": intake.work_of_text,
+        "texts": intake.texts,
     }
 
 
-def _stored_level(level: Level) -> dict[str, Any]:
+def _intake(stored: Stored) -> Intake:
+    keys = ("scripts", "letters", "short_words", "common_words", "novelty")
+    return Intake(
+        LanguageProfile(*(stored[key] for key in keys)),
+        stored["tokens_per_word"],
+        Fingerprints(stored["hashes"], stored["holders"], stored["one_in"]),
+        dict(stored["short_texts"].tolist()),
+        stored["work_of_text"],
+        [(name, author) for name, author in stored["texts"]],
+    )
+
+
+def _stored_level(level: Level) -> Stored:
     trials = level.reliability
     return {
-        "sharpness": level.sharpness,
-        "remotest": level.remotest,
+        "tokens": level.tokens,
+        "is_centred": level.is_centred,
+        "temperature": level.temperature,
         "ceiling": level.ceiling,
         "reliability": {
             "words": trials.words,
@@ -141,22 +237,15 @@ def _stored_level(level: Level) -> dict[str, Any]:
             "outsiders": trials.outsiders,
             "outsider_passages": trials.outsider_passages,
         },
+        **{key: getattr(level, key) for key in _LEVEL_ARRAYS},
     }
 
 
-def _level(stored: dict[str, Any], name: str, arrays: Arrays) -> Level:
-    trials = stored["reliability"]
-    reliability = Reliability(
-        words=trials["words"],
-        accuracy=trials["accuracy"],
-        works=trials["works"],
-        passages=trials["passages"],
-        outsiders=trials["outsiders"],
-        outsider_passages=trials["outsider_passages"],
+def _level(stored: Stored) -> Level:
+    keys = ("tokens", "is_centred", "temperature", "ceiling", *_LEVEL_ARRAYS)
+    return Level(
+        reliability=Reliability(**stored["reliability"]), **{it: stored[it] for it in keys}
     )
-    own, outside = arrays[f"{name}.own"], arrays[f"{name}.outside"]
-    ceiling = stored.get("ceiling", 1.0)
-    return Level(reliability, stored["sharpness"], own, outside, stored["remotest"], ceiling)
 
 
 def _stored_variation(variation: HandVariation) -> dict[str, Any]:
@@ -174,7 +263,7 @@ def _stored_variation(variation: HandVariation) -> dict[str, Any]:
 
 def _variation(stored: dict[str, Any], arrays: Arrays) -> HandVariation:
     return HandVariation(
-        noise=arrays["yardstick.noise"],
+        noise=arrays["variation.noise"],
         block=stored["block"],
         own_mean=stored["own_mean"],
         own_variance=stored["own_variance"],
@@ -186,19 +275,8 @@ def _variation(stored: dict[str, Any], arrays: Arrays) -> HandVariation:
     )
 
 
-def _text_arrays(corpus: Corpus) -> Arrays:
-    """Only these texts' tokens and types, though the corpus be a selection from a larger one."""
-    running = own_text(replace(corpus.running, originals=None, uncut=None))
-    return {
-        "text.ids": running.spelled.ids,
-        "text.lengths": running.spelled.lengths,
-        "text.types": running.spelled.vocabulary.codes,
-        "text.forms": running.forms.codes,
-        "text.form_of": running.form_of,
-    }
-
-
 def _corpus(header: dict[str, Any], arrays: Arrays) -> Corpus:
+    """The texts that format 1 holds."""
     ids, lengths, types, forms, form_of = (
         arrays[f"text.{part}"] for part in ("ids", "lengths", "types", "forms", "form_of")
     )

@@ -4,7 +4,7 @@ The known works show how much one hand varies. The book's blocks are then scored
 scores a text, and cut wherever the scores shift by more than one hand's would.
 """
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, cast
@@ -12,7 +12,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from pocherk.analyses.attribution import Examiner
 from pocherk.analyses.segmentation.alone import Contrasts
 from pocherk.analyses.segmentation.book import Book, Locator, stretches
 from pocherk.analyses.segmentation.change_points import (
@@ -39,16 +38,16 @@ from pocherk.core.errors import PocherkError
 from pocherk.core.stream import Stream
 from pocherk.engine.calibration import FEWEST_AUTHORS, FEWEST_WORKS
 from pocherk.engine.decision import INCOMPARABLE, Policy
-from pocherk.engine.methods import Scorer
+from pocherk.engine.methods.habits import Lines
+from pocherk.engine.model import Examination, Model
 from pocherk.engine.questions import Copy
-from pocherk.engine.reference import Reference
-from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS, Model, Trial
-from pocherk.features.style.counting import StyleCounter
-from pocherk.features.windows import equal_parts, spaced_windows, windows
+from pocherk.engine.reference import Passages, Reference
+from pocherk.engine.scoring import Marks, mark
+from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS, Trial
+from pocherk.features.windows import spaced_windows, windows
 
 _SHORTEST_BLOCK, _LONGEST_BLOCK, _BLOCKS_IN_A_WORK = 60, 300, 12
 _MOST_BLOCKS, _BLOCKS_IN_A_RUN, _FEWEST_BLOCKS = 6000, 100, 8
-_PARTS_OF_AN_ONLY_WORK = 3
 # As shares of the candidates' own mean. Few works cannot show how much works differ, so the usual
 # spread counts for some more; and two candidates cannot show an outsider's at all.
 _USUAL_OWN_SPREAD, _USUAL_WORKS = 0.45, 6
@@ -61,7 +60,8 @@ _TAIL, _LEAST_TAIL_START, _LEAST_TAIL_SCALE, _MOST_TAIL_SCALE = 0.15, 1.0, 2.0, 
 # In blocks.
 _WINDOW, _STEP = 9, 3
 # One window in a hundred passes the limit by chance, so a run of them must pass it by far.
-_FAR_BEYOND = 1.3
+_REMOTE, _FAR_BEYOND = 2.5, 1.6
+_SPANS_AT_ONCE = 128
 
 _FLANK = 8
 # A name needs less, since without one the part would read as someone else's.
@@ -107,7 +107,7 @@ MEASURED: WeakKeyDictionary[Model, HandVariation] = WeakKeyDictionary()
 
 def variation_of(model: Model) -> HandVariation | None:
     """Measured once for a model. None if the known texts are too short to measure anything."""
-    if model not in MEASURED and (variation := _measure(model)):
+    if model not in MEASURED and model.has_texts and (variation := _measure(model)):
         MEASURED[model] = variation
     return MEASURED.get(model)
 
@@ -122,26 +122,27 @@ def required_variation(model: Model) -> HandVariation:
 
 
 def _measure(model: Model) -> HandVariation | None:
-    works = np.bincount(model.known.author_of_work)
-    holds_out = works[works > 1].sum() >= FEWEST_WORKS and (works > 1).sum() >= FEWEST_AUTHORS
-    tried = model if holds_out else _with_works_in_parts(model)
-    typical = float(np.median(tried.known.works.lengths))
+    trials, count = model.trials, model.cohort.candidates
+    known, books = trials.reference, model.cohort.books[:count]
+    holds_out = books[books > 1].sum() >= FEWEST_WORKS and (books > 1).sum() >= FEWEST_AUTHORS
+    typical = float(np.median(known.bundles.lengths[known.author_of_bundle < count]))
     block = int(min(np.clip(typical / _BLOCKS_IN_A_WORK, _SHORTEST_BLOCK, _LONGEST_BLOCK), typical))
-    runs, work_of_run = _runs(tried.known, max(block, 1))
+    runs, bundle_of_run = _runs(known, max(block, 1))
     spans, run_of_block = windows(runs, max(block, 1), max(block, 1))
     if len(spans) < _FEWEST_BLOCKS or block < _SHORTEST_BLOCK / 4:
         return None
-    held, outside = tried.trials(spans, work_of_run[run_of_block])
-    if len(held.works) < _FEWEST_BLOCKS:
-        return None
-    hands = _fit_hands(held, outside, tried.clarity * (1 if holds_out else _NEW_TO_SAME_WORK))
-    points = hands.points(held.scores)
+    passages = Passages(spans, bundle_of_run[run_of_block])
+    held, outside = trials.held_out(passages), trials.as_outsiders(passages)
+    clarity = trials.clarity[held.folds, held.authors]
+    clarity *= np.where(books[held.authors] > 1, 1, _NEW_TO_SAME_WORK)
+    hands = _fit_hands(model, held, outside, clarity)
+    points = hands.points(_scores(model, held.marks))
     starts = np.flatnonzero(np.isin(held.spans.starts, runs.starts))
     costs = [Partition.rough(it).cost_to_unite(hands) for it in np.split(points, starts[1:])]
     start = max(float(np.quantile(costs, 1 - _TAIL, method="lower")), _LEAST_TAIL_START)
     excess = np.mean([cost - start for cost in costs if cost > start] or [0])
 
-    means, blocks, firsts = _by_work(points, held.works)
+    means, blocks, firsts = _by_work(points, held.bundles)
     misses = (hands.labels(means, blocks) != held.authors[firsts]).sum()
     return HandVariation(
         *(block, hands.noise, hands.own_mean, hands.own_variance, hands.outside_variance),
@@ -152,17 +153,28 @@ def _measure(model: Model) -> HandVariation | None:
     )
 
 
+def _uses(model: Model) -> tuple[bool, ...]:
+    """A change of layout is no change of hand."""
+    return tuple(method.name != Lines.name for method in model.methods)
+
+
+def _scores(model: Model, marks: Marks) -> Floats:
+    weights = model.weights * _uses(model)
+    return weights @ marks.scores[:, :, : model.cohort.candidates] / weights.sum()
+
+
 def _runs(known: Reference, block: int) -> tuple[Stream, Ints]:
-    """Evenly spaced runs of whole blocks from every work, and the work of each."""
-    lengths = known.works.lengths
-    share = max(_MOST_BLOCKS // len(lengths), 2)
+    """Evenly spaced runs of whole blocks from the candidates' bundles, and the bundle of each."""
+    lengths = known.bundles.lengths * (known.author_of_bundle < known.cohort.candidates)
+    share = max(_MOST_BLOCKS // int(np.count_nonzero(lengths)), 2)
     run = min(share, _BLOCKS_IN_A_RUN) * block
     counts = np.clip(lengths // run, lengths >= block, max(round(share / _BLOCKS_IN_A_RUN), 1))
-    return spaced_windows(known.works, counts, run)
+    return spaced_windows(known.bundles, counts, run)
 
 
-def _fit_hands(held: Trial, outside: Trial, clarity: Floats) -> Hands:
-    steps = np.diff(centred(held.scores), axis=0)[np.diff(held.authors) == 0]
+def _fit_hands(model: Model, held: Trial, outside: Trial, clarity: Floats) -> Hands:
+    scores = centred(_scores(model, held.marks))
+    steps = np.diff(scores, axis=0)[np.diff(held.authors) == 0]
     size = steps.shape[1]
     noise = steps.T @ steps / (2 * len(steps))
     # With few blocks for so many candidates, the covariances are drawn towards none.
@@ -170,14 +182,14 @@ def _fit_hands(held: Trial, outside: Trial, clarity: Floats) -> Hands:
     noise += (even - noise) * size / (size + len(steps))
     scale = np.sqrt(np.maximum(np.diag(noise), 1e-18))
 
-    means, _, firsts = _by_work(centred(held.scores) / scale, held.works)
-    own = means[np.arange(len(means)), held.authors[firsts]] * clarity[held.works[firsts]]
+    means, _, firsts = _by_work(scores / scale, held.bundles)
+    own = means[np.arange(len(means)), held.authors[firsts]] * clarity[firsts]
     mean = max(float(np.median(own)), 0)
     spreads = np.array([1.48 * np.median(np.abs(own - mean)), _USUAL_OWN_SPREAD * mean])
     own_variance = float(np.average(spreads**2, weights=[len(own), _USUAL_WORKS]))
     outside_variance = (_SPREAD_BETWEEN_TWO * mean) ** 2
-    if len(outside.works):
-        means, blocks, _ = _by_work(centred(outside.scores) / scale, outside.works)
+    if len(outside.works) and size >= FEWEST_FOR_OUTSIDERS:
+        means, blocks, _ = _by_work(centred(_scores(model, outside.marks)) / scale, outside.bundles)
         beyond_noise = float(np.nanmean(means**2 - wandering(blocks)[:, None] / 2))
         outside_variance = max(beyond_noise, (_LEAST_OUTSIDE_SPREAD * mean) ** 2)
     return Hands(noise, mean, own_variance, outside_variance)
@@ -189,28 +201,12 @@ def _by_work(values: Floats, works: Ints) -> tuple[Floats, Floats, Ints]:
     return np.add.reduceat(values, firsts) / counts[:, None], counts.astype(float), firsts
 
 
-def _with_works_in_parts(model: Model) -> Model:
-    """Where whole works cannot be held out, their parts still show how a hand wanders."""
-    known = model.known
-    parts, works = equal_parts(known.works, np.full(len(known.works), _PARTS_OF_AN_ONLY_WORK))
-    texts = np.unique(known.work_of_text, return_index=True)[1][works]
-    corpus = replace(
-        known.corpus,
-        entries=tuple(known.corpus.entries[text] for text in texts),
-        units=parts,
-        running_text=replace(known.corpus.running, spelled=parts, originals=None),
-    )
-    in_parts = Reference(corpus, np.arange(len(parts)), np.zeros(len(parts), bool))
-    return Model.fit(in_parts, replace(model.method, known=in_parts))  # type: ignore[type-var]
-
-
 @dataclass(frozen=True, eq=False)
 class ScoredBook:
     """A book's blocks as the attribution model sees them."""
 
     book: Book
-    examiner: Examiner
-    scorer: Scorer
+    examination: Examination
     variation: HandVariation
 
     @cached_property
@@ -223,9 +219,7 @@ class ScoredBook:
 
     def points_of(self, spans: Stream) -> Floats:
         """A score grows as the root of a short span's length, so it is scaled to a full block."""
-        points = self.variation.hands.points(
-            self.examiner.model.score(self._counter, spans, self.scorer)
-        )
+        points = self.variation.hands.points(_scores(self.examination.model, self._marks(spans)))
         return points * np.sqrt(self.variation.block / spans.lengths)[:, None]
 
     @cached_property
@@ -236,29 +230,29 @@ class ScoredBook:
             return np.zeros(count, bool)
         firsts = np.unique([*range(0, count - _WINDOW, _STEP), count - _WINDOW])
         windows = self.book.windows(self.bounds[firsts], self.bounds[firsts + _WINDOW])
-        remoteness = self.examiner.model.assess(self._counter, windows, self.scorer).remoteness
-        words = _WINDOW * self.variation.block / self.examiner.model.known.tokens_per_word
-        limit = self.examiner.calibration.at(words).remotest
-        if limit is None or words > 2 * self.examiner.calibration.longest:
-            return np.zeros(count, bool)
-        excess = np.interp(np.arange(count), firsts + _WINDOW // 2, remoteness / limit)
+        excess = np.interp(np.arange(count), firsts + _WINDOW // 2, self._remoteness(windows))
         runs = np.cumsum(excess <= 1)
         return (excess > 1) & np.isin(runs, runs[excess > _FAR_BEYOND])
 
     def is_remote(self, first: int, last: int) -> bool:
         """Whether these blocks as a whole are unlike any known text, as ``attribute`` would say."""
         span = self.book.spans(self.bounds[[first, last]])
-        if not (words := int(self._counter.words(span)[0])):
-            return True
-        _, length, remoteness = self.examiner.on_measured_scale(
-            np.zeros(1), self._counter, span, words, self.scorer
-        )
-        limit = self.examiner.calibration.at(length).remotest
-        return limit is not None and remoteness > limit
+        return not self.examination.counters[0].words(span)[0] or self._remoteness(span)[0] > 1
 
-    @cached_property
-    def _counter(self) -> StyleCounter:
-        return self.examiner.model.method.counter(self.book.running)
+    def _remoteness(self, spans: Stream) -> Floats:
+        """As a share of the limit."""
+        model = self.examination.model
+        calibration = model.calibration(_uses(model))
+        return calibration.weigh(self._marks(spans, calibration.passage)).remoteness / _REMOTE
+
+    def _marks(self, spans: Stream, passage: int = 1 << 40) -> Marks:
+        examination, rows = self.examination, np.arange(len(spans))
+        ids = examination.running.spelled.row(0)[self.book.kept]
+        spans = replace(spans, ids=ids, vocabulary=examination.running.spelled.vocabulary)
+        batches = np.array_split(rows, len(rows) // _SPANS_AT_ONCE + 1)
+        jobs = [(examination.questions[0].fit, batch) for batch in batches]
+        size = len(examination.model.cohort.books)
+        return mark(examination.counters, spans, jobs, size, passage)
 
 
 @dataclass(frozen=True, eq=False)
@@ -336,7 +330,7 @@ class Division:
         self, segment: Segment, label: int, first: int, last: int, is_alien: bool
     ) -> Segment:
         hands, scored, variation = self.hands, self.scored, self.scored.variation
-        authors, mean = scored.examiner.model.known.authors, scored.points[first:last].mean(axis=0)
+        authors, mean = scored.examination.model.authors, scored.points[first:last].mean(axis=0)
         blocks = (scored.bounds[last] - scored.bounds[first]) / variation.block
         likeness, chances = (
             hands.likeness(mean),
@@ -362,16 +356,16 @@ class Division:
 
 
 def segment_against(
-    text: Text, examiner: Examiner, policy: Policy, significance: float, settings: dict[str, Any]
+    text: Text, model: Model, policy: Policy, significance: float, settings: dict[str, Any]
 ) -> Segmentation:
-    model = examiner.model
-    whole = next(examiner.intake.questions(text.corpus.select([text.entry.name])))
-    book, authors = Book.of(text), tuple(model.known.authors)
-    settings = settings | asdict(policy) | {"significance": significance}
+    examination = model.examine(text.corpus.select([text.entry.name]))
+    whole = examination.questions[0]
+    book, authors = Book.of(text), tuple(model.authors)
+    settings = settings | policy.settings | {"significance": significance}
     if whole.obstacle in INCOMPARABLE:
         return Segmentation.obstructed(book, cast(Obstacle, whole.obstacle), authors, settings)
-    book, variation = book.in_language(examiner.intake.language), required_variation(model)
-    scored = ScoredBook(book, examiner, whole.scorer, variation)
+    book, variation = book.in_language(model.intake.language), required_variation(model)
+    scored = ScoredBook(book, examination, variation)
     division = Division(scored, policy, variation.switch_cost(len(scored.points), significance))
     return Segmentation(
         *(book, *division.parts(), authors, _curves(division)),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.corpus import Corpus, RunningText
 from pocherk.core.stream import Stream
 from pocherk.engine.reference import Reference
+from pocherk.engine.scoring import Stored, Training
 from pocherk.features.frequencies import select_units
 from pocherk.features.selection import Selection
 from pocherk.features.style.chance import Vectors
@@ -25,11 +26,12 @@ _FEWEST_WORKS, _PARTS = 3, 4
 
 
 class WordCounter(StyleCounter):
-    def vectors(self, spans: Stream) -> Vectors:
+    def vectors(self, spans: Stream, presence: Flags | None = None) -> Vectors:
         """Relative frequencies."""
-        return np.divide(
-            self.counts(spans), np.maximum(self.words(spans), 1)[:, None], dtype=np.float32
-        )
+        counts = self.counts(spans)
+        if presence is not None:
+            np.greater(counts, 0, out=presence)
+        return np.divide(counts, np.maximum(self.words(spans), 1)[:, None], dtype=np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +44,6 @@ class DeltaScorer:
     def scores(self, vectors: Vectors) -> Floats:
         """Distances, with a minus sign."""
         return -between(self._scaled(vectors), self._profiles, self._metric)
-
-    def remoteness(self, vectors: Vectors, scores: Floats) -> Floats:
-        return -scores.max(axis=1)
 
     def margin_parts(self, vector: Vectors, first: int, second: int) -> Floats:
         """Exact for the Manhattan, Euclidean and cosine metrics, and in proportion for the rest."""
@@ -81,54 +80,56 @@ class DeltaScorer:
 
 @dataclass(frozen=True, eq=False)
 class Classic:
-    known: Reference
-    style: Style
+    features: Style
     variant: str
     culling: float
 
+    name: ClassVar[str] = "delta"
+    is_cosine: ClassVar[bool] = False
+
     @classmethod
-    def of(
-        cls,
-        known: Reference,
-        n_mfw: int = DEFAULT_MFW,
-        variant: str = DEFAULT_VARIANT,
-        culling: float = 0,
-    ) -> "Classic":
-        corpus, words = known.corpus, known.inspection.words
-        texts = Corpus(corpus.entries, words, corpus.settings)
-        chosen = words.vocabulary.take(
-            select_units(texts, Selection(n_mfw, culling), words.vocabulary)
+    def of(cls, reference: Reference, **options: Any) -> Self:
+        """The options are ``n_mfw``, ``variant`` and ``culling``."""
+        corpus, words = reference.corpus, reference.inspection.words
+        selection = Selection(options.get("n_mfw", DEFAULT_MFW), options.get("culling", 0))
+        chosen = select_units(
+            Corpus(corpus.entries, words, corpus.settings), selection, words.vocabulary
         )
-        return cls(
-            known, Style(chosen, [], np.zeros(0, np.int64), np.ones(len(chosen))), variant, culling
-        )
+        variant = options.get("variant", DEFAULT_VARIANT)
+        return cls(_of_words(words.vocabulary.take(chosen)), variant, selection.culling)
 
     @property
     def settings(self) -> dict[str, Any]:
-        size = len(self.style)
+        size = len(self.features)
         return {"method": "delta", "variant": self.variant, "n_mfw": size, "culling": self.culling}
 
-    def counter(self, running: RunningText) -> StyleCounter:
-        is_known = running.form_of is self.known.corpus.running.form_of
-        return self._counter if is_known else WordCounter(self.style, running)
+    def counter(self, running: RunningText) -> WordCounter:
+        return WordCounter(self.features, running)
 
-    def fit(self, bundles: Flags) -> DeltaScorer:
-        vectors, owners = self._vectors[bundles], self.known.author_of_bundle[bundles]
+    def fit(self, training: Training, bundles: Flags) -> DeltaScorer:
+        reference, everything = training.reference, training.bundles
+        vectors, owners = everything[bundles], reference.author_of_bundle[bundles]
         authors = np.unique(owners)
         centres = np.array([vectors[owners == author].mean(axis=0) for author in authors])
         if len(vectors) < _FEWEST_WORKS:
-            spans = self.known.bundles.select(np.flatnonzero(bundles))
-            vectors = self._counter.vectors(equal_parts(spans, np.full(len(spans), _PARTS))[0])
+            spans = reference.bundles.select(np.flatnonzero(bundles))
+            vectors = training.counter.vectors(equal_parts(spans, np.full(len(spans), _PARTS))[0])
         # A word that is on the list only for a held-out work, such as its hero, must not count.
-        is_listed = self._vectors[bundles].mean(axis=0) >= self._vectors.mean(axis=0).min()
+        is_listed = everything[bundles].mean(axis=0) >= everything.mean(axis=0).min()
         if np.ptp(vectors[:, is_listed], axis=0).any():
             vectors = vectors * is_listed
         return DeltaScorer(authors, centres, vectors, self.variant)
 
-    @cached_property
-    def _counter(self) -> StyleCounter:
-        return WordCounter(self.style, self.known.corpus.running)
+    def stored(self, scorer: DeltaScorer) -> Stored:
+        options = {"words": self.features.words, "variant": self.variant, "culling": self.culling}
+        return {**options, "centres": scorer.centres, "statistics": scorer.statistics}
 
-    @cached_property
-    def _vectors(self) -> Vectors:
-        return self._counter.vectors(self.known.bundles)
+    @classmethod
+    def restored(cls, stored: Stored) -> tuple[Self, DeltaScorer]:
+        centres, variant = stored["centres"], stored["variant"]
+        scorer = DeltaScorer(np.arange(len(centres)), centres, stored["statistics"], variant)
+        return cls(_of_words(stored["words"]), variant, stored["culling"]), scorer
+
+
+def _of_words(words: list[str]) -> Style:
+    return Style(words, [], np.zeros(0, np.int64), np.ones(len(words)))

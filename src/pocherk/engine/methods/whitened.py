@@ -1,24 +1,19 @@
 """Cosine Delta in a space where the variation within authors has been divided out."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of
+from pocherk.core.arrays import Flags, Floats, Ints, bounds_of
 from pocherk.core.corpus import RunningText
 from pocherk.core.stream import Stream
 from pocherk.engine.reference import Reference
+from pocherk.engine.scoring import Stored, Training
+from pocherk.engine.tuning import TUNING
 from pocherk.features.style.chance import BLOCK_TOKENS, Vectors
 from pocherk.features.style.counting import StyleCounter
 from pocherk.features.style.selection import Style, choose_style
-from pocherk.measures.distances import between
-
-_SAMPLED_TOKENS, _COMMON_FEATURES = 2000, 500
-# A feature of one work alone tells its subject.
-_FEWEST_WORKS = 2
-_SMALL_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +28,34 @@ class WhitenedScorer:
     offsets: Floats
     lengths: Floats
     """Each centre's distance from the origin, in the whitened space."""
-    common: Ints
+
+    @classmethod
+    def fit(cls, training: Training, bundles: Flags) -> "WhitenedScorer":
+        reference, (vectors, presence) = training.reference, training.chunks
+        chunks, owners = reference.chunks
+        kept = bundles[owners]
+        owners = owners[kept]
+        authors, columns = np.unique(reference.author_of_bundle[owners], return_inverse=True)
+        shares = reference.bundle_weights[owners] / np.bincount(owners)[owners]
+        shares /= shares.sum()
+        residuals, works = vectors[kept], reference.work_of_bundle[owners]
+        centres = _take_out_centres(residuals, columns, shares)
+        by_chance = training.counter.chance.variance * (
+            shares @ (BLOCK_TOKENS / chunks.lengths[kept])
+        )
+        variance = np.maximum(np.einsum("ij,ij->j", residuals, residuals), by_chance)
+        is_used = _in_two_books(presence[kept], reference.book_of_work[works])
+        scale = (is_used / np.sqrt(variance)).astype(np.float32)
+        residuals *= scale
+        pulls = _pulls(np.bincount(columns, shares).astype(float))
+        origin = (pulls @ centres).astype(np.float32)
+        targets = (centres - origin) * scale
+        weights, errors = whiten(targets, residuals, works, columns, shares)
+        lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", weights, targets), 1e-12), dtype=float)
+        weights /= lengths[:, None].astype(np.float32)
+        # A centre made of little text lies far from everything, its own author's new texts too.
+        offsets = TUNING.offset * (pulls * errors - pulls**2 @ errors) / lengths
+        return cls(authors, centres, origin, scale, weights, offsets * is_used.any(), lengths)
 
     def scores(self, vectors: Vectors) -> Floats:
         z = vectors - self.origin
@@ -41,92 +63,79 @@ class WhitenedScorer:
         scores: Floats = (z @ self.weights.T + self.offsets) / _norms(z)[:, None]
         return scores
 
-    def remoteness(self, vectors: Vectors, scores: Floats) -> Floats:
-        """Over common features only: the rare ones are mostly chance, which hides a shift."""
-        origin, scale = self.origin[self.common], self.scale[self.common].astype(float)
-        texts, centres = ((it[:, self.common] - origin) * scale for it in (vectors, self.centres))
-        return np.asarray(between(texts, centres, "euclidean").min(axis=1))
-
     def margin_parts(self, vector: Vectors, first: int, second: int) -> Floats:
         midpoint = (self.centres[first] + self.centres[second]) / 2
         parts = (vector - midpoint) * self.scale * (self.weights[first] - self.weights[second])
         return np.asarray(parts / _norms((vector - self.origin)[None] * self.scale))
 
+    def stored(self) -> Stored:
+        return {
+            "centres": self.centres,
+            "origin": self.origin,
+            "scale": self.scale,
+            "weights": self.weights,
+            "offsets": self.offsets,
+            "lengths": self.lengths,
+        }
+
+    @classmethod
+    def restored(cls, stored: Stored) -> "WhitenedScorer":
+        keys = ("centres", "origin", "scale", "weights", "offsets", "lengths")
+        return cls(np.arange(len(stored["centres"])), *(stored[key] for key in keys))
+
 
 @dataclass(frozen=True, eq=False)
 class Whitened:
-    known: Reference
-    style: Style
+    features: Style
+
+    name: ClassVar[str] = "whitened"
+    is_cosine: ClassVar[bool] = True
+    fit = staticmethod(WhitenedScorer.fit)
 
     @classmethod
-    def of(cls, known: Reference) -> "Whitened":
-        shares = known.bundle_weights / np.bincount(
-            known.author_of_bundle, known.bundle_weights
-        ).take(known.author_of_bundle)
-        running = known.corpus.running
-        return cls(known, choose_style(running, _samples(known), known.author_of_bundle, shares))
+    def of(cls, reference: Reference, **options: Any) -> Self:
+        works, work_of = np.unique(reference.work_of_bundle, return_inverse=True)
+        authors, weights = (
+            reference.author_of_work[works],
+            np.bincount(work_of, reference.bundle_weights),
+        )
+        sample, runs = sample_of(reference), _runs(work_of[reference.chunks[1]])
+        samples = [sample.select(slice(*run)) for run in zip(*runs, strict=True)]
+        shares = weights / np.bincount(authors, weights)[authors]
+        return cls(choose_style(reference.running, samples, authors, shares, TUNING.words))
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {"method": "whitened", "features": len(self.style)}
+        return {"method": self.name, "features": len(self.features)}
 
     def counter(self, running: RunningText) -> StyleCounter:
-        """The last one is kept: texts that were loaded together share one vocabulary."""
-        if running.form_of is self.known.corpus.running.form_of:
-            return self._counter
-        for form_of, counter in self._last_counter:
-            if running.form_of is form_of:
-                return counter
-        counter = StyleCounter(self.style, running)
-        self._last_counter[:] = [(running.form_of, counter)]
-        return counter
+        return StyleCounter(self.features, running)
 
-    def fit(self, bundles: Flags) -> WhitenedScorer:
-        chunks, owners = self.known.chunks
-        kept = bundles[owners]
-        owners = owners[kept]
-        authors, columns = np.unique(self.known.author_of_bundle[owners], return_inverse=True)
-        shares = self.known.bundle_weights[owners] / np.bincount(owners)[owners]
-        shares /= shares.sum()
-        residuals = self._vectors[kept]
-        centres, variance = _take_out_centres(residuals, columns, shares)
-        by_chance = self._counter.chance.variance * (shares @ (BLOCK_TOKENS / chunks.lengths[kept]))
-        is_used = self._presence[bundles].sum(axis=0) >= _FEWEST_WORKS
-        scale = (is_used / np.sqrt(np.maximum(variance, by_chance))).astype(np.float32)
-        residuals *= scale
-        pulls = _pulls(np.bincount(columns, shares).astype(float))
-        origin = (pulls @ centres).astype(np.float32)
-        targets = (centres - origin) * scale
-        weights, errors = whiten(targets, residuals, owners, columns, shares)
-        lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", weights, targets), 1e-12), dtype=float)
-        weights /= lengths[:, None].astype(np.float32)
-        # A centre made of little text lies far from everything, its own author's new texts too.
-        offsets = (pulls * errors - pulls**2 @ errors) / lengths
-        common = np.argsort(-self.style.rates, kind="stable")[:_COMMON_FEATURES]
-        return WhitenedScorer(authors, centres, origin, scale, weights, offsets, lengths, common)
+    def stored(self, scorer: WhitenedScorer) -> Stored:
+        own = self.features
+        listed = {"words": own.words, "grams": own.grams, "patterns": own.patterns}
+        return {**listed, "rates": own.rates, **scorer.stored()}
 
-    @cached_property
-    def _counter(self) -> StyleCounter:
-        return StyleCounter(self.style, self.known.corpus.running)
-
-    @cached_property
-    def _last_counter(self) -> list[tuple[Ids, StyleCounter]]:
-        return []
-
-    @cached_property
-    def _vectors(self) -> Vectors:
-        return self._counter.vectors(self.known.chunks[0])
-
-    @cached_property
-    def _presence(self) -> Flags:
-        return np.array([self._counter.counts(it).any(axis=0) for it in _samples(self.known)])
+    @classmethod
+    def restored(cls, stored: Stored) -> tuple[Self, WhitenedScorer]:
+        style = Style(stored["words"], stored["grams"], stored["patterns"], stored["rates"])
+        return cls(style), WhitenedScorer.restored(stored)
 
 
-def _samples(known: Reference) -> list[Stream]:
-    """The beginnings of each bundle's chunks: enough to choose features by."""
-    chunks, owners = known.chunks
-    heads = replace(chunks, stops=np.minimum(chunks.stops, chunks.starts + _SAMPLED_TOKENS))
-    return [heads.select(slice(first, last)) for first, last in zip(*_runs(owners), strict=True)]
+def sample_of(reference: Reference) -> Stream:
+    """The beginnings of the chunks: enough to choose features by."""
+    chunks = reference.chunks[0]
+    return replace(chunks, stops=np.minimum(chunks.stops, chunks.starts + TUNING.sampled_tokens))
+
+
+def _in_two_books(presence: Flags, books: Ints) -> Flags:
+    """A feature of one book alone tells its subject."""
+    seen, again = np.zeros((2, presence.shape[1]), bool)
+    for own in np.split(presence, np.flatnonzero(np.diff(books)) + 1):
+        here = own.any(axis=0)
+        again |= seen & here
+        seen |= here
+    return again
 
 
 def _runs(labels: Ints) -> tuple[Ints, Ints]:
@@ -134,8 +143,8 @@ def _runs(labels: Ints) -> tuple[Ints, Ints]:
     return bounds[:-1], bounds[1:]
 
 
-def _take_out_centres(vectors: Vectors, authors: Ints, shares: Floats) -> tuple[Vectors, Floats]:
-    """Turn the vectors into weighted residuals. Return the centres, and the total variances."""
+def _take_out_centres(vectors: Vectors, authors: Ints, shares: Floats) -> Vectors:
+    """Turn the vectors into weighted residuals, and return the centres."""
     masses = np.bincount(authors, shares)
     centres = np.empty((len(masses), vectors.shape[1]), np.float32)
     for author, (first, last) in enumerate(zip(*_runs(authors), strict=True)):
@@ -143,13 +152,12 @@ def _take_out_centres(vectors: Vectors, authors: Ints, shares: Floats) -> tuple[
         centres[author] = weights @ own / masses[author]
         own -= centres[author]
         own *= np.sqrt(weights)[:, None]
-    among = masses @ (centres - masses @ centres) ** 2
-    return centres, np.einsum("ij,ij->j", vectors, vectors) + among
+    return centres
 
 
 def _pulls(masses: Floats) -> Floats:
     """Each centre's share in the origin: equal, unless it is made of far less text than most."""
-    pulls = np.minimum(masses / np.quantile(masses, 0.5, method="lower"), _SMALL_SHARE)
+    pulls = np.minimum(masses / np.quantile(masses, 0.5, method="lower"), TUNING.small_centre)
     return np.asarray(pulls / pulls.sum())
 
 

@@ -9,7 +9,7 @@ from pocherk.analyses.evaluation import DRAWS
 from pocherk.analyses.report import Missing, Report
 from pocherk.engine.calibration import LEAST_PROBABILITY
 from pocherk.engine.methods.classic import DEFAULT_MFW
-from pocherk.engine.trials import FOLDS
+from pocherk.engine.tuning import TUNING
 from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.present.views.settings import distance_title
 from pocherk.present.wording import Wording
@@ -71,8 +71,10 @@ def _attribution(report: Report, say: Wording) -> Iterator[Step]:
             yield "culling", settings
     else:
         yield "whitened", settings
+    joined = {"lines": "lines_weight", "as_typed": "typing_weight", "background": "background"}
+    yield from ((key, settings) for key, setting in joined.items() if settings.get(setting))
     if any(it.candidates[0].probability for it in verdicts) or (tested and tested.named_rightly):
-        yield "calibration", {"folds": FOLDS}
+        yield "calibration", {"folds": TUNING.folds}
         least = min(LEAST_PROBABILITY, 1 - settings["false_accept"])
         yield "closed_set" if settings["closed_set"] else "open_set", settings | {"least": least}
         yield "remoteness", {}
@@ -108,9 +110,9 @@ def _settings(report: Report, say: Wording) -> list[tuple[str, str]]:
         settings["method"] = _method(settings, say)
     styles = {
         **dict.fromkeys(("version", "method"), ""),
-        **dict.fromkeys(("features", "n_mfw"), "count"),
+        **dict.fromkeys(("features", "n_mfw", "background"), "count"),
         **dict.fromkeys(("culling", "false_accept"), "%exact"),
-        **dict.fromkeys(("closed_set", "fold", "like_stylo", "tokenizer", "seed"), ""),
+        **dict.fromkeys(("closed_set", "as_typed", "fold", "like_stylo", "tokenizer", "seed"), ""),
     }
     return [
         (

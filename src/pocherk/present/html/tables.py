@@ -89,14 +89,14 @@ _TAKEN_FOR = Column("taken_for", look="author")
 
 def verdicts(attribution: Attribution, say: Wording) -> Grid:
     def row(it: Verdict) -> tuple[object, ...]:
-        outsiders = it.outsider_rate if it.has_probability or it.reason == "no-match" else None
-        return it.text, it.words, say.text(outcome(it)), *it.top_two, outsiders
+        figures = it.likelihood_ratio, it.outsider_rate
+        return it.text, it.words, say.text(outcome(it)), *it.top_two, *figures
 
     columns = (
         *(Column("text", look="name linked"), Column("words", "count", "minor")),
         *(Column("verdict", look="outcome"), Column("first", look="author")),
         *(Column("probability", "probability"), Column("second", look="author minor")),
-        Column("outsider_rate", "%up", "minor"),
+        *(Column("likelihood_ratio", "odds", "minor"), Column("outsider_rate", "%up", "minor")),
     )
     return Grid("verdicts", columns, [row(it) for it in attribution]).without_empty_columns()
 

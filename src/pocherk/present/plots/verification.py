@@ -3,9 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from pocherk.analyses.verification import Finding, Verification
+from pocherk.analyses.verification import Finding, Scale, Verification
 from pocherk.core.message import Note
-from pocherk.engine.ratios import Scale
 from pocherk.present.plots import frame
 from pocherk.present.plots.attribution import LONGEST_NAME, first_rows
 from pocherk.present.plots.frame import Sheet, chosen_text, label_rows, room_for, write_beside
@@ -22,7 +21,7 @@ def draw(result: Verification, ax: Axes, say: Wording, *, text: str | None = Non
     """``text`` names the one text to draw among the trials, as a result of one text is drawn."""
     first = result[chosen_text([it.text for it in result], text)]
     findings = result.results if text is None else (first,)
-    if len(findings) == 1 and first.basis:
+    if len(findings) == 1 and first.basis and result.scales:
         _among_trials(result, first, result.scales[first.basis.words], ax, say)
     else:
         _ratios(result, findings, ax, say)

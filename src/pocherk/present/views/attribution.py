@@ -1,17 +1,15 @@
 """Verdicts in words and tables."""
 
 from collections.abc import Mapping, Sequence
-from math import ceil
 from typing import Any
 
 from pocherk.analyses.attribution import Attribution, Verdict, quoted
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Table
-from pocherk.engine.calibration import EXTRAPOLATION, FEWEST_AUTHORS
 from pocherk.engine.decision import FEWEST_WORDS
 from pocherk.engine.evidence import Clue, Evidence
 from pocherk.engine.questions import Copy
-from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS
+from pocherk.features.style.habits import habit_of
 from pocherk.features.style.patterns import PLACEHOLDERS
 from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.present.views import View
@@ -19,9 +17,11 @@ from pocherk.present.views.settings import describe
 from pocherk.present.wording import Wording
 
 CANDIDATES_SHOWN = 5
-OUTSIDER_POSSIBLE = ("weak-match", "few-candidates", "few-passages")
+OUTSIDER_POSSIBLE = ("weak-match", "unrivalled")
 _TEXTS_IN_FULL, _SENTENCES = 3, 20
-_SHARED_CLAUSES = ("nearest", "likeliest", "remote", "tested", "only_work")
+_SHARED_CLAUSES = ("nearest", "likeliest", "only_work", "among_known")
+# Within this factor of 1, a ratio tells nothing.
+_EVEN = 1.5
 _WHOLE_COPY = 0.9
 
 
@@ -36,8 +36,24 @@ def sentence(verdict: Verdict) -> Message:
     """The verdict and the measurement behind it."""
     values = facts(verdict)
     clauses = {name: Message(f"attribution.{name}", **values) for name in _SHARED_CLAUSES}
-    finding = Message(f"attribution.reasons.{verdict.reason}", **values, **clauses)
-    return Message("paragraph", parts=[finding, copy_sentence(verdict.copy_of)])
+    ratio = verdict.likelihood_ratio or 1
+    side = "even" if 1 / _EVEN < ratio < _EVEN else "for" if ratio > 1 else "against"
+    clauses["ratio"] = Message(f"attribution.ratio.{side}", **values)
+    more = [
+        "untested" if verdict.reliability.accuracy is None else "tested"
+    ] * verdict.has_probability
+    if verdict.typing and verdict.likelihood_ratio:
+        more.append("typing.stands" if verdict.typing.stands else "typing.falls")
+        values["then"] = Message(f"attribution.outcomes.{verdict.typing.verdict}")
+    parts: list[Note] = [
+        Message(f"attribution.{key}", **values, **clauses)
+        for key in (
+            f"reasons.{verdict.reason}",
+            *more,
+            *["passed_over"] * bool(verdict.passed_over),
+        )
+    ]
+    return Message("paragraph", parts=[*parts, copy_sentence(verdict.copy_of)])
 
 
 def facts(verdict: Verdict) -> dict[str, Any]:
@@ -48,9 +64,6 @@ def facts(verdict: Verdict) -> dict[str, Any]:
         "second": verdict.candidates[1],
         "candidates": len(verdict.candidates),
         "fewest_words": FEWEST_WORDS,
-        "fewest_authors": FEWEST_AUTHORS,
-        "fewest_for_outsiders": FEWEST_FOR_OUTSIDERS,
-        "fewest_passages": ceil(1 / verdict.false_accept / EXTRAPOLATION) - 1,
     }
 
 
@@ -94,6 +107,15 @@ def checks(evidence: Evidence, settings: Mapping[str, Any]) -> Message:
 
 
 def feature_name(clue: Clue) -> Message:
+    if clue.kind == "habit" and (habit := habit_of(clue.feature)):
+        code, mark = habit
+        is_named = code.endswith(("-after", "-before")) and mark in tuple(",.!?;:")
+        name = Message(f"attribution.habits.marks.{mark}") if is_named else mark
+        return Message(f"attribution.habits.{code}", mark=name)
+    if clue.kind == "line":
+        lines = clue.feature.split(" ")
+        sizes = [Message(f"attribution.line.{it[-1]}", size=int(it[:-1] or 0)) for it in lines]
+        return Message("attribution.line_lengths", sizes=sizes)
     parts = [
         Message(f"attribution.placeholders.{it[1:-1]}") if it in PLACEHOLDERS else it
         for it in clue.feature.split(" ")
@@ -103,7 +125,7 @@ def feature_name(clue: Clue) -> Message:
 
 def with_kind(clue: Clue, name: Note) -> Note:
     """Letters could be taken for a word, and a clause's length for a number in the text."""
-    if clue.kind not in ("letters", "clause"):
+    if clue.kind not in ("letters", "clause", "spelling", "line"):
         return name
     kind = Message(f"attribution.kinds.{clue.kind}")
     return Message("attribution.of_kind", feature=name, kind=kind)
@@ -120,9 +142,19 @@ def describe_model(settings: Mapping[str, Any], say: Wording, *first: Note) -> s
 
 
 def verdict_table(result: Attribution) -> Table:
-    columns = _columns("text", "words", "verdict", "first", "probability", "second", "note")
-    rows = [(it.text, it.words, outcome(it), *it.top_two, _remarks(it)) for it in result]
-    return Table(Message("attribution.verdicts", texts=len(result)), columns, rows, styles={4: "p"})
+    columns = _columns(
+        "text", "words", "verdict", "first", "probability", "second", "ratio", "note"
+    )
+    rows = [
+        (it.text, it.words, outcome(it), *it.top_two, it.likelihood_ratio, _remarks(it))
+        for it in result
+    ]
+    return Table(
+        Message("attribution.verdicts", texts=len(result)),
+        columns,
+        rows,
+        styles={4: "p", 6: "odds"},
+    )
 
 
 def _remarks(verdict: Verdict) -> Message:
@@ -136,9 +168,11 @@ def _in_full(verdict: Verdict, settings: Mapping[str, Any]) -> View:
     parts: View = [sentence(verdict)]
     shown = verdict.ranking[:CANDIDATES_SHOWN]
     if verdict.has_probability:
-        rows = [(it.author, it.probability, it.score) for it in shown]
-        columns = _columns("author", "probability", "score")
-        parts.append(Table(Message("attribution.candidates_if"), columns, rows, styles={1: "p"}))
+        rows = [(it.author, it.probability, it.score, it.likelihood_ratio) for it in shown]
+        columns = _columns("author", "probability", "score", "ratio")
+        parts.append(
+            Table(Message("attribution.candidates_if"), columns, rows, styles={1: "p", 3: "odds"})
+        )
     elif shown:
         scores = [(it.author, it.score) for it in shown]
         parts.append(Table(Message("attribution.candidates"), _columns("author", "score"), scores))

@@ -4,10 +4,15 @@ from collections.abc import Sequence
 from dataclasses import astuple, fields
 from typing import Any
 
-from pocherk.analyses.evaluation import AuthorScore, Estimate, Evaluation, WorkScore
+from pocherk.analyses.evaluation import (
+    LONGEST_PASSAGE,
+    AuthorScore,
+    Estimate,
+    Evaluation,
+    WorkScore,
+)
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Cell, Table
-from pocherk.engine.calibration import FEWEST_AUTHORS, FEWEST_WORKS, LONGEST_PASSAGE
 from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS
 from pocherk.present.views import View
 
@@ -57,12 +62,8 @@ def measured(result: Evaluation) -> list[Message]:
 
 
 def unmeasured(result: Evaluation) -> list[Message]:
-    found, settings, lines = result.main, result.settings, []
-    for gap in found.gaps:
-        line = _phrase(f"gaps.{gap}", result)
-        if gap == "few-candidates" and not (found.named_rightly or settings["closed_set"]):
-            line = Message("paragraph", parts=[line, Message("evaluation.unnamed")])
-        lines.append(line)
+    found, settings = result.main, result.settings
+    lines = [_phrase(f"gaps.{gap}", result) for gap in found.gaps]
     if result.untested and found.accuracy:
         lines.append(_phrase("untested", result))
     if (settings["length"] or 0) > found.words:
@@ -77,8 +78,6 @@ def _phrase(key: str, result: Evaluation) -> Message:
         candidates=result.settings["candidates"],
         aim=result.settings["false_accept"],
         untested=result.untested,
-        fewest_works=FEWEST_WORKS,
-        fewest_authors=FEWEST_AUTHORS,
         fewest_for_outsiders=FEWEST_FOR_OUTSIDERS,
     )
 

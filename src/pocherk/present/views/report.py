@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import floor
+from math import ceil, floor
 from typing import NamedTuple
 
 from pocherk.analyses.attribution import Verdict
@@ -17,15 +17,18 @@ from pocherk.present.wording import MOST_PROBABILITY
 _HEADLINES: dict[str, str] = {
     **dict.fromkeys(("match", "closed-set"), "named"),
     **dict.fromkeys(OUTSIDER_POSSIBLE, "likeliest"),
+    "tied": "tied",
     "close-call": "close",
-    **dict.fromkeys(("few-works", "only-work"), "nearest"),
+    **dict.fromkeys(("few-works", "only-work", "among-known"), "nearest"),
     "untypical": "untypical",
-    **dict.fromkeys(("no-match", "unlike-any"), "none"),
+    "no-match": "none",
     **dict.fromkeys(INCOMPARABLE, "incomparable"),
 }
 """By reason, in the order in which they are told."""
-_NAME_A_CANDIDATE = ("named", "likeliest", "close", "nearest")
+_NAME_A_CANDIDATE = ("named", "likeliest", "tied", "close", "nearest")
 _MOST_GROUPS = 8
+# The first two are nearly tied if the first is less than this many times as probable.
+_NEAR_TIE = 2
 
 
 def view(report: Report) -> View:
@@ -61,7 +64,7 @@ def groups(verdicts: Sequence[Verdict]) -> list[Group]:
     for by_candidate in (True, False):
         found: dict[tuple[str, str], list[Verdict]] = {}
         for verdict in verdicts:
-            kind = _HEADLINES[verdict.reason]
+            kind = _HEADLINES["tied" if _is_tied(verdict) else verdict.reason]
             is_named = by_candidate and kind in _NAME_A_CANDIDATE
             found.setdefault((kind, verdict.candidates[0].author * is_named), []).append(verdict)
         if len(found) <= _MOST_GROUPS:
@@ -69,6 +72,11 @@ def groups(verdicts: Sequence[Verdict]) -> list[Group]:
     order = list(_HEADLINES.values())
     keys = sorted(found, key=lambda key: (order.index(key[0]), -len(found[key])))
     return [_group(key[0], found[key]) for key in keys]
+
+
+def _is_tied(verdict: Verdict) -> bool:
+    first, second = (it.probability or 0 for it in verdict.candidates[:2])
+    return verdict.reason in OUTSIDER_POSSIBLE and first < _NEAR_TIE * second
 
 
 def _group(kind: str, verdicts: list[Verdict]) -> Group:
@@ -86,7 +94,11 @@ def _group(kind: str, verdicts: list[Verdict]) -> Group:
         parts.append(_chances(verdicts))
     reasons = Counter(it.reason for it in verdicts)
     for reason, texts in reasons.items():
-        why = Message(f"report.groups.{reason}", **values)
+        rates = [it.outsider_rate or 0 for it in verdicts if it.reason == reason]
+        low, high = min(rates), max(rates)
+        span = "share" if ceil(100 * low) == ceil(100 * high) else "shares"
+        outsiders = Message(f"report.groups.{span}", low=low, high=high)
+        why = Message(f"report.groups.{reason}", **values, outsiders=outsiders, most_outsiders=high)
         key = "all" if len(reasons) == 1 else "some"
         parts.append(Message(f"report.groups.{key}", why=why, texts=texts))
     headline = Message(f"report.headlines.{kind}.{'mixed' if is_mixed else 'many'}", **values)

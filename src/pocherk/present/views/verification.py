@@ -4,7 +4,6 @@ from pocherk.analyses.verification import Finding, Verification
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Cell, Table
 from pocherk.engine.decision import FEWEST_WORDS
-from pocherk.engine.ratios import FEWEST_WORKS
 from pocherk.present.views import View
 from pocherk.present.views.attribution import brief, copy_sentence
 
@@ -15,7 +14,7 @@ _COLUMNS = ("text", "words", "odds", "evidence", "imposters", "rival")
 def view(result: Verification) -> View:
     if len(result) <= _SENTENCES:
         return [sentence(it) for it in result]
-    key = "verification.title_alone" if _is_closed(result[0]) else "verification.title"
+    key = "verification.title_alone" if result[0].closed_set else "verification.title"
     title = Message(key, author=result.author, others=result[0].others)
     columns = [Message(f"verification.columns.{name}") for name in _COLUMNS]
     bounded = Message("verification.bounded") if any(it.is_bounded for it in result) else ""
@@ -33,7 +32,7 @@ def sentence(finding: Finding) -> Message:
 
 
 def odds(ratio: float) -> Message:
-    return Message(f"verification.odds.{'for' if ratio >= 1 else 'against'}", ratio=ratio)
+    return Message("verification.odds", ratio=ratio)
 
 
 def limit(finding: Finding) -> Note:
@@ -49,10 +48,14 @@ def _measured(finding: Finding, subject: Message) -> Message:
     others = Message(
         f"verification.{'closed' if finding.closed_set else 'open'}", others=finding.others
     )
+    if finding.others == 0:
+        others = Message("verification.stranger")
+    elif finding.others == 1 and not finding.closed_set:
+        others = Message("verification.rival_or_stranger", rival=finding.rival)
     claim = Message(
         f"verification.claims.{finding.supports}",
         author=finding.author,
-        other=finding.rival if finding.others == 1 else others,
+        other=finding.rival if finding.others == 1 and finding.closed_set else others,
         strength=_strength(finding),
         ratio=finding.likelihood_ratio,
     )
@@ -63,7 +66,7 @@ def _measured(finding: Finding, subject: Message) -> Message:
         limit=limit(finding),
         basis=finding.basis,
         author=finding.author,
-        scope=Message("verification.scope") if _is_closed(finding) else "",
+        scope=Message("verification.scope") if finding.closed_set else "",
     )
 
 
@@ -71,7 +74,7 @@ def _unmeasured(finding: Finding, subject: Message) -> Message:
     why = Message(
         f"verification.reasons.{finding.reason}",
         fewest_words=FEWEST_WORDS,
-        fewest_works=FEWEST_WORKS,
+        among_known=Message("attribution.among_known"),
         only_work=Message("attribution.only_work"),
     )
     return Message("verification.unmeasured", subject=subject, author=finding.author, why=why)
@@ -90,8 +93,3 @@ def _row(finding: Finding) -> list[Cell]:
 
 def _strength(finding: Finding) -> Note:
     return Message(f"verification.strengths.{finding.strength}") if finding.strength else ""
-
-
-def _is_closed(finding: Finding) -> bool:
-    """Whether the ratio speaks of the known others alone."""
-    return finding.closed_set or finding.others == 1

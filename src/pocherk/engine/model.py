@@ -1,0 +1,260 @@
+"""The fitted model: everything that a verdict needs, with or without the texts behind it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pocherk.core.arrays import Flags, Floats, Ids, Ints
+from pocherk.core.corpus import Corpus, RunningText
+from pocherk.core.errors import PocherkError
+from pocherk.core.message import Message
+from pocherk.core.parallel import track
+from pocherk.core.stream import Stream
+from pocherk.engine.calibration import Calibration, Level, Weighed, method_weights
+from pocherk.engine.decision import FEWEST_WORDS, Policy, Reason
+from pocherk.engine.methods import LEADING
+from pocherk.engine.methods.classic import Classic
+from pocherk.engine.methods.habits import Lines, Typing
+from pocherk.engine.questions import Copy, Intake, Question
+from pocherk.engine.reference import Cohort, Reference
+from pocherk.engine.scoring import Fit, Marks, Method, Scorer, Training, mark
+from pocherk.engine.trials import Trials
+from pocherk.features.style.chance import Vectors
+from pocherk.features.style.counting import Counter
+from pocherk.features.style.spacing import are_verse, with_spacing
+
+Uses = tuple[bool, ...]
+"""Whether each method of a model counts."""
+_TEXTS_SEEN = 400
+
+
+class Profile(NamedTuple):
+    """How one author uses each feature."""
+
+    rates: Vectors
+    """Per 1,000 words."""
+    spread: Vectors
+    """The share of their bundles that have it."""
+
+
+class Kept(NamedTuple):
+    """What a model file holds in place of the texts."""
+
+    intake: Intake
+    profiles: Mapping[tuple[int, int], Profile]
+    second_opinion: tuple[Method, Scorer]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    authors: list[str]
+    """The candidates. The background has columns after theirs, and no names."""
+    cohort: Cohort
+    methods: tuple[Method, ...]
+    weights: Floats
+    whole: Fit
+    source: Trials | Kept
+    calibrations: dict[Uses, Calibration] = field(default_factory=dict)
+    _profiles: dict[tuple[int, int], Profile] = field(default_factory=dict)
+    _last_counters: list[tuple[Ids, list[Counter]]] = field(default_factory=list)
+
+    @classmethod
+    def fit(
+        cls, reference: Reference, method: str = "whitened", as_typed: bool = False, **options: Any
+    ) -> "Model":
+        joining: list[type[Method]] = []
+        if LEADING[method].is_cosine:
+            joining += [Lines] if _is_verse(reference) else []
+            joining += [Typing] if as_typed else []
+        reference = replace(reference, is_spaced=True) if joining else reference
+        methods = (LEADING[method].of(reference, **options), *(it.of(reference) for it in joining))
+        trials, cohort = Trials.of(reference, methods), reference.cohort
+        # Every use needs the folds. Fitting them here keeps the first question as quick as any.
+        _ = trials.work_folds
+        authors = reference.names[: cohort.candidates]
+        return cls(authors, cohort, methods, method_weights(trials), trials.whole, trials)
+
+    @property
+    def trials(self) -> Trials:
+        if isinstance(self.source, Kept):
+            raise PocherkError(
+                "This needs the known texts, and a model file does not hold them. Give their "
+                "folder, or an index of them (pocherk index TEXTS -o FILE)."
+            )
+        return self.source
+
+    @property
+    def has_texts(self) -> bool:
+        return isinstance(self.source, Trials)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        own = {key: value for method in self.methods for key, value in method.settings.items()}
+        joined = zip(self.methods[1:], self.weights[1:].tolist(), strict=True)
+        weights = {f"{method.name}_weight": weight for method, weight in joined}
+        background = len(self.cohort.books) - len(self.authors)
+        return {**own, **weights, "as_typed": self.is_typed, "background": background}
+
+    @property
+    def is_typed(self) -> bool:
+        return any(it.name == Typing.name for it in self.methods)
+
+    @cached_property
+    def intake(self) -> Intake:
+        source = self.source
+        return source.intake if isinstance(source, Kept) else Intake.of(source.reference)
+
+    def calibration(self, uses: Uses | None = None) -> Calibration:
+        uses = uses or (True,) * len(self.methods)
+        if uses not in self.calibrations:
+            self.calibrations[uses] = Calibration.of(self.trials, self.weights * uses)
+        return self.calibrations[uses]
+
+    def profile(self, method: int, author: int) -> Profile:
+        if isinstance(self.source, Kept):
+            return self.source.profiles[method, author]
+        if (method, author) not in self._profiles:
+            reference, counter = self.source.reference, self.source.trainings[method].counter
+            own = reference.bundles.select(np.flatnonzero(reference.author_of_bundle == author))
+            counts = counter.counts(own)
+            rates = 1000 * counts.sum(axis=0) / np.float32(max(self.cohort.words[author], 1))
+            self._profiles[method, author] = Profile(
+                rates, (counts > 0).mean(axis=0, dtype=np.float32)
+            )
+        return self._profiles[method, author]
+
+    def second_opinion(self, works: Ints | None = None) -> tuple[Method, Scorer]:
+        """Classic Delta, fitted without these works if it can be."""
+        if isinstance(self.source, Kept):
+            return self.source.second_opinion
+        training, scorer = self._delta
+        if works is not None:
+            scorer = training.fit(~training.reference.bundles_of(works))
+        return training.method, scorer
+
+    def examine(self, corpus: Corpus) -> "Examination":
+        """Each text is marked by itself, so a batch changes nothing."""
+        running, uses = corpus.running, np.ones((len(corpus), len(self.methods)), bool)
+        for at, method in enumerate(self.methods):
+            if method.name == Lines.name:
+                uses[:, at] = are_verse(running)
+        if len(self.methods) > 1 and (self.is_typed or running.originals):
+            running = with_spacing(running)
+        needs_marks = self.methods[0].is_cosine
+        spans, questions = self.intake.questions(corpus, running, self.whole, needs_marks)
+        questions = [self._held_out(it) if it.source else it for it in questions]
+        return Examination(self, running, spans, questions, self._counters(running), uses)
+
+    def _counters(self, running: RunningText) -> list[Counter]:
+        """The last are kept: texts that were loaded together share one vocabulary."""
+        form_of, counters = self._last_counters[0] if self._last_counters else (None, [])
+        if form_of is not running.form_of:
+            counters = [method.counter(running) for method in self.methods]
+            self._last_counters[:] = [(running.form_of, counters)]
+        return counters
+
+    def _held_out(self, question: Question) -> Question:
+        assert question.source
+        text, share, works = question.source
+        fit = self.trials.without(works) if self.has_texts else None
+        copy = Copy(*self.intake.texts[text], share, fit is not None, len(works))
+        stuck: Reason = "only-work" if self.has_texts else "among-known"
+        obstacle = question.obstacle or (None if fit else stuck)
+        return replace(question, fit=fit or self.whole, copy_of=copy, obstacle=obstacle)
+
+    @cached_property
+    def _delta(self) -> tuple[Training, Scorer]:
+        reference, training = self.trials.reference, self.trials.trainings[0]
+        if isinstance(training.method, Classic):
+            return training, self.whole.scorers[0]
+        training = Training(reference, Classic.of(reference))
+        return training, training.fit(np.ones(len(reference.bundles), bool))
+
+
+@dataclass(frozen=True, eq=False)
+class Examination:
+    """Some questioned texts, marked and weighed. Every analysis of them reads this."""
+
+    model: Model
+    running: RunningText
+    spans: Stream
+    questions: Sequence[Question]
+    counters: Sequence[Counter]
+    uses: Flags
+    """Shape (texts, methods): the lengths of lines count only for verse."""
+
+    @cached_property
+    def marks(self) -> Marks:
+        model, rows = self.model, np.arange(len(self.questions))[:, None]
+        jobs = zip((it.fit for it in self.questions), rows, strict=True)
+        tracked = track(jobs, Message("working.attributing"), len(rows))
+        size, passage = len(model.cohort.books), model.calibration().passage
+        return mark(self.counters, self.spans, tracked, size, passage)
+
+    @cached_property
+    def weighed(self) -> Weighed:
+        return self._weigh(self.uses)
+
+    @cached_property
+    def untyped(self) -> Weighed:
+        """As if typing were not counted."""
+        return self._weigh(self.uses & [it.name != Typing.name for it in self.model.methods])
+
+    def reasons(self, policy: Policy, weighed: Weighed | None = None) -> list[Reason]:
+        weighed = weighed or self.weighed
+        is_thin = self.model.cohort.words[weighed.log_ratios.argmax(axis=1)] < FEWEST_WORDS
+        return [
+            question.obstacle or ("few-works" if thin else reason)
+            for question, thin, reason in zip(
+                self.questions, is_thin, policy.decide(weighed), strict=True
+            )
+        ]
+
+    def weights(self, row: int) -> Floats:
+        weights = self.model.weights * self.uses[row]
+        return weights / weights.sum()
+
+    def scores(self, row: int) -> Floats:
+        """Of every author, the background too."""
+        return self.weights(row) @ self.marks.scores[row]
+
+    def order(self, row: int) -> Ints:
+        """The candidates, best first."""
+        return np.argsort(-self.weighed.logits[row, : len(self.model.authors)], kind="stable")
+
+    def level(self, row: int) -> Level:
+        calibration = self.model.calibration(tuple(self.uses[row].tolist()))
+        return calibration.level(int(self._steps[row]))
+
+    def nearest_by_delta(self, row: int) -> str:
+        question, model = self.questions[row], self.model
+        is_held_out = question.source and question.copy_of and question.copy_of.held_out
+        scorer = model.second_opinion(question.source.works if is_held_out else None)[1]  # type: ignore[union-attr]
+        scores = scorer.scores(self._delta_counter.vectors(question.span))[0]
+        return model.authors[scores[: len(model.authors)].argmax()]
+
+    @cached_property
+    def _steps(self) -> Ints:
+        return self.model.calibration().steps_for(self.spans.lengths)
+
+    @cached_property
+    def _delta_counter(self) -> Counter:
+        return self.model.second_opinion()[0].counter(self.running)
+
+    def _weigh(self, uses: Flags) -> Weighed:
+        kinds, kind_of = np.unique(uses, axis=0, return_inverse=True)
+        calibrations = [self.model.calibration(tuple(it)) for it in kinds.tolist()]
+        return Weighed.in_groups(
+            kind_of, lambda kind, rows: calibrations[kind].weigh(self.marks.select(rows))
+        )
+
+
+def _is_verse(reference: Reference) -> bool:
+    """Whether most of the known texts are, with the authors weighing alike."""
+    rows = np.arange(0, reference.known, reference.known // _TEXTS_SEEN + 1)
+    authors = reference.author_of_text[rows]
+    weights = 1 / np.bincount(authors)[authors]
+    return bool(np.average(are_verse(reference.corpus.running.select(rows)), weights=weights) > 0.5)

@@ -1,0 +1,221 @@
+"""What a method of scoring must offer, and how spans of text are marked by several of them.
+
+A method knows nothing of calibration, verdicts or evidence; they all work on any that offers this.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pocherk.core.arrays import Flags, Floats, Ints, bounds_of
+from pocherk.core.corpus import RunningText
+from pocherk.core.parallel import parallel_map
+from pocherk.core.stream import Stream
+from pocherk.engine.reference import Reference
+from pocherk.engine.tuning import TUNING
+from pocherk.features.style.chance import Vectors
+from pocherk.features.style.counting import Counter
+from pocherk.features.windows import equal_parts
+
+Stored = Mapping[str, Any]
+"""Plain values and arrays, under the keys that a model file keeps them by."""
+KIND, ALL = 0, 1
+"""The two distances: in the few directions that tell kinds of text apart, and in all."""
+
+
+class Features(Protocol):
+    @property
+    def rates(self) -> Floats:
+        """Occurrences of each feature per token of the known texts."""
+
+    def spell(self, column: int) -> tuple[str, str]:
+        """Its kind and its spelling."""
+
+
+class Scorer(Protocol):
+    """Fitted to some bundles. Its columns are the authors who have one of them."""
+
+    @property
+    def authors(self) -> Ints: ...
+
+    @property
+    def centres(self) -> Vectors:
+        """Shape (authors, features): each author's typical vector."""
+
+    @property
+    def lengths(self) -> Floats:
+        """How far each centre lies from the middle of them all."""
+
+    def scores(self, vectors: Vectors) -> Floats:
+        """Shape (texts, authors). Higher is closer."""
+
+    def margin_parts(self, vector: Vectors, first: int, second: int) -> Floats:
+        """What each feature adds to the first column's lead over the second."""
+
+
+class Method(Protocol):
+    """Made for one reference, whose texts choose its features."""
+
+    name: ClassVar[str]
+    is_cosine: ClassVar[bool]
+    """If not, its scores are put on a cosine's scale by their spread in the trials."""
+
+    @classmethod
+    def of(cls, reference: Reference, **options: Any) -> Self: ...
+
+    @property
+    def features(self) -> Features: ...
+
+    @property
+    def settings(self) -> dict[str, Any]: ...
+
+    def counter(self, running: RunningText) -> Counter: ...
+
+    def fit(self, training: "Training", bundles: Flags) -> Scorer:
+        """Learn everything but the list of features from these bundles alone."""
+
+    def stored(self, scorer: Any) -> Stored: ...
+
+    @classmethod
+    def restored(cls, stored: Stored) -> tuple[Self, Scorer]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The reference as one method counts it. Each count is made once, for all the folds."""
+
+    reference: Reference
+    method: Method
+
+    @cached_property
+    def counter(self) -> Counter:
+        return self.method.counter(self.reference.running)
+
+    @cached_property
+    def chunks(self) -> tuple[Vectors, Flags]:
+        """The chunks' vectors, and whether each chunk has each feature."""
+        spans = self.reference.chunks[0]
+        presence = np.zeros((len(spans), len(self.method.features.rates)), bool)
+        return self.counter.vectors(spans, presence), presence
+
+    @cached_property
+    def bundles(self) -> Vectors:
+        return self.counter.vectors(self.reference.bundles)
+
+    def fit(self, bundles: Flags) -> Scorer:
+        return self.method.fit(self, bundles)
+
+
+@dataclass(frozen=True, eq=False)
+class Kinds:
+    """Where a text lies by its commonest features, which show its genre before its author."""
+
+    columns: Ints
+    origin: Vectors
+    scale: Vectors
+    axes: Vectors
+    """Shape (columns, directions): the leading principal components."""
+
+    @classmethod
+    def of(cls, training: Training) -> "Kinds":
+        rates = training.method.features.rates
+        columns = np.argsort(-rates, kind="stable")[: TUNING.common_features]
+        common = training.chunks[0][:, columns].astype(float)
+        origin, spread = common.mean(axis=0), common.std(axis=0)
+        spread = np.maximum(spread, max(float(np.median(spread)) / 4, 1e-12))
+        # Half way to z-scores, so that the most frequent features still lead.
+        points = (common - origin) / np.sqrt(spread)
+        axes = np.linalg.eigh(points.T @ points)[1][:, ::-1][:, : TUNING.kind_directions]
+        axes = axes * np.sqrt(spread)[:, None]
+        return cls(columns, *(it.astype(np.float32) for it in (origin, 1 / spread, axes)))
+
+    def points(self, vectors: Vectors) -> tuple[Floats, Floats]:
+        z = ((vectors[:, self.columns] - self.origin) * self.scale).astype(float)
+        return z @ self.axes, z
+
+
+class Marks(NamedTuple):
+    """NaN stands for an author whom the fit left out."""
+
+    scores: Floats
+    """Shape (spans, methods, authors)."""
+    as_passage: Floats
+    """The same, drawn in to the spread that the span's passages have."""
+    distances: Floats
+    """Shape (spans, 2, authors + 1): the mean log of its passages' squared distances from each
+    author, and from the middle of them all."""
+    passages: Ints
+    tokens: Ints
+
+    def select(self, rows: NDArray[Any]) -> "Marks":
+        return Marks(*(it[rows] for it in self))
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Every method, fitted to the same bundles."""
+
+    scorers: tuple[Scorer, ...]
+    kinds: Kinds
+
+    @property
+    def authors(self) -> Ints:
+        return self.scorers[0].authors
+
+    def scores(self, vectors: Sequence[Vectors]) -> Floats:
+        pairs = zip(self.scorers, vectors, strict=True)
+        return np.stack([scorer.scores(own) for scorer, own in pairs], axis=1)
+
+    def distances(self, vectors: Vectors) -> Floats:
+        squares = [
+            (points**2).sum(axis=1)[:, None] + (centres**2).sum(axis=1) - 2 * points @ centres.T
+            for points, centres in zip(self.kinds.points(vectors), self._centres, strict=True)
+        ]
+        return np.log(np.maximum(np.stack(squares, axis=1), 1e-12))
+
+    @cached_property
+    def _centres(self) -> list[Floats]:
+        return [
+            np.vstack([it, it.mean(axis=0)]) for it in self.kinds.points(self.scorers[0].centres)
+        ]
+
+
+def mark(
+    counters: Sequence[Counter],
+    spans: Stream,
+    jobs: Iterable[tuple[Fit, Ints]],
+    authors: int,
+    passage: int,
+) -> Marks:
+    """Each job is a fit and the rows that it marks together. ``passage`` is in tokens.
+
+    Scores spread out as a text grows, so a longer span is measured by its passages.
+    """
+    passages = np.maximum(np.rint(spans.lengths / passage), 1).astype(np.int64)
+    scores, as_passage = np.full((2, len(spans), len(counters), authors), np.nan)
+    distances = np.full((len(spans), 2, authors + 1), np.nan)
+
+    def work(job: tuple[Fit, Ints]) -> None:
+        fit, rows = job
+        own, counts = spans.select(rows), passages[rows]
+        vectors = [counter.vectors(own) for counter in counters]
+        whole = drawn_in = fit.scores(vectors)
+        if counts.max() > 1:
+            vectors = [counter.vectors(equal_parts(own, counts)[0]) for counter in counters]
+            spreads = _means(fit.scores(vectors), counts).std(axis=2, keepdims=True)
+            drawn_in = whole * spreads / np.maximum(whole.std(axis=2, keepdims=True), 1e-12)
+        cells = np.ix_(rows, np.arange(len(counters)), fit.authors)
+        scores[cells], as_passage[cells] = whole, drawn_in
+        cells = np.ix_(rows, np.array([KIND, ALL]), np.append(fit.authors, authors))
+        distances[cells] = _means(fit.distances(vectors[0]), counts)
+
+    list(parallel_map(work, jobs))
+    return Marks(scores, as_passage, distances, passages, spans.lengths)
+
+
+def _means(values: Floats, counts: Ints) -> Floats:
+    return np.add.reduceat(values, bounds_of(counts)[:-1]) / counts[:, None, None]
