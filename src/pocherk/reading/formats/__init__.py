@@ -51,7 +51,7 @@ FORMATS = (
 _BY_EXTENSION = {extension: kind for kind in FORMATS for extension in kind.extensions}
 
 # Thunderbird keeps its mailboxes without an extension, and lists' archives end in .txt.
-_MAILBOX = re.compile(rb"From (?:\S+ .*\d:\d\d.*|- ?.*|\r?)\n[!-9;-~]+:")
+_MAILBOX = re.compile(rb"From (?:\S+ .{0,80}\d:\d\d.{0,80}|- ?.*|[ \r]*)\n[!-9;-~]+:")
 
 _ADVICE = {
     "document": (".doc", ".pages", ".wpd"),

@@ -25,7 +25,9 @@ from pocherk.reading.formats.plain import decode
 from pocherk.reading.formats.replies import not_the_senders
 
 # The time and the header under it tell this line from a sentence that was left unescaped.
-_SEPARATOR = re.compile(rb"From (?:\S+ .*\d:\d\d.*|- ?.*|[ \r]*)\n(?=[!-9;-~]+:)")
+_SEPARATOR = re.compile(
+    rb"From (?<![^\n]From )(?:\S+ .{0,80}\d:\d\d.{0,80}|- ?.*|[ \r]*)\n(?=[!-9;-~]+:)"
+)
 _ESCAPED = re.compile(rb"\n>(>*From )")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _NEEDED_HEADER = re.compile(
@@ -66,7 +68,7 @@ def read(path: Path, data: bytes) -> Document | list[Document]:
         raise FileError(path, Message("messages.resaved"))
     if b"\n" not in data:
         data = data.replace(b"\r", b"\n")
-    starts = [line.span() for line in _SEPARATOR.finditer(data) if _opens_line(data, line.start())]
+    starts = [line.span() for line in _SEPARATOR.finditer(data)]
     if not starts or starts[0][0]:
         mail = _parsed(data)
         if "from" not in mail.headers:
@@ -83,10 +85,6 @@ def read(path: Path, data: bytes) -> Document | list[Document]:
         note = Message("messages.garbled", file=path, count=len(garbled), numbers=garbled)
         documents[0] = replace(documents[0], notes=(note,))
     return documents
-
-
-def _opens_line(data: bytes, at: int) -> bool:
-    return not at or data[at - 1] == ord("\n")
 
 
 def _parsed(data: bytes) -> _Part:
