@@ -9,7 +9,10 @@ from pocherk.reading.headings import find_parts, number_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 
-BODY = "It rained all day.\nChapter two was dull, he said.\nI\nsaid so." + " And so on." * 20
+BODY = (
+    "It rained all day.\nChapter two was dull, he said.\nI\ncame to that\nconclusion.\nSo."
+    + " And so on." * 20
+)
 
 
 def numbers(text, kind="chapter"):
@@ -40,6 +43,7 @@ def test_contents_years_and_an_unmarked_first_chapter():
     book = "".join(f"Chapter {number}\n{BODY}\n" for number in (1, 2, 3))
     assert numbers(f"Chapter 1\nChapter 2\nChapter 3\n{BODY}\n{book}") == [1, 2, 3]
     assert numbers("Words.\nII\nWords.\nIII\nWords.\nЭпилог\nWords.") == [1, 2, 3, None]
+    assert numbers("I\nWords.\nII\nThe\nconclusion.\nWords.") == [1, 2]
     assert numbers("Words.\n17\nWords.\n240\nWords.\n1917\nWords.") == []
 
 

@@ -1,8 +1,10 @@
 """Splitting, choosing and joining: in Python, on an index, and on a command's two sides."""
 
 import json
+import mailbox
 from collections import Counter
 from dataclasses import replace
+from email.message import EmailMessage
 from pathlib import Path
 
 import pandas as pd
@@ -132,6 +134,31 @@ def test_mistakes(options, cause):
         pocherk.load(made_play(), **options)
 
 
+def test_a_speech_that_two_say_together_is_each_ones(tmp_path):
+    speeches = [("#a", "Mine."), ("#a #b", "Ours."), ("#b", "His."), ("#c", "Hers.")]
+    body = "".join(f'<sp who="{who}"><p>{said}</p></sp>' for who, said in speeches)
+    (path := tmp_path / "p.xml").write_text(f"<TEI><text><body>{body}</body></text></TEI>")
+    assert words(pocherk.load(path, split="speaker")) == ["mine ours", "ours his", "hers"]
+    assert words(pocherk.load(path, where="speaker=a,b")) == ["mine ours his"]
+    assert not [
+        it
+        for it in pocherk.check(pocherk.load(path, split="speaker")).findings
+        if it.kind == "volumes"
+    ]
+
+
+def test_a_drama_corpus_as_downloaded(shared, tmp_path):
+    (tmp_path / "tei").mkdir()
+    for play in (shared / "inputs/real").glob("*.xml"):
+        (tmp_path / "tei" / play.name).write_bytes(play.read_bytes())
+    (tmp_path / "corpus.xml").write_text("<teiCorpus><teiHeader/></teiCorpus>")
+    plays = pocherk.load(tmp_path)
+    assert plays.authors == ["Михаил Петрович Арцыбашев", "Николай Васильевич Гоголь"]
+    acts = pocherk.load(plays, split="act", where="year<1900")
+    assert [it.label("act") for it in acts.entries] == list("12345")
+    assert [word for act in acts.values() for word in act] == list(plays["gogol-revizor"])
+
+
 POSTS = pd.DataFrame(
     [
         ("Tolstoy, Leo", "War", "1869-12-31", "war one"),
@@ -218,6 +245,22 @@ def test_joining_is_for_the_questioned_side_and_authors_for_the_known(cli, messa
     )
     assert verdicts == {"unknown": "Gossip"}
     assert (settings["candidates"], settings["works"]) == (3, 11)
+
+
+def test_an_unknown_accounts_mail_is_judged_together(cli, messages):
+    for table in messages:
+        box = mailbox.mbox(table.with_suffix(".mbox"))
+        for row in pd.read_csv(table).itertuples():
+            letter = EmailMessage()
+            letter["From"] = f"{row.author} <{row.author.lower()}@example.org>"
+            letter.set_content(row.text)
+            box.add(letter)
+        box.close()
+    verdicts, settings = attributed(
+        cli, *(it.with_suffix(".mbox") for it in messages), "--join", "author"
+    )
+    ((name, author),) = verdicts.items()
+    assert "unknown" in name and "ossip" in author and settings["works"] > 100
 
 
 def test_an_accounts_own_signature_is_not_judged_with_its_messages(cli, messages):

@@ -265,7 +265,8 @@ def _single_works(texts: Inspection) -> Iterator[Finding]:
 
 def _volumes(texts: Inspection) -> Iterator[Finding]:
     for work, rows in _rows_by(entry.work for entry in texts.corpus.entries).items():
-        if len(rows) > 1:
+        # The parts that --split made of one file need no confirming.
+        if len(rows) > 1 and not all(texts.names[row].startswith(f"{work}: ") for row in rows):
             yield _finding(texts, "volumes", rows, work=work)
 
 

@@ -1,19 +1,24 @@
 """New texts made of stretches of others, with their tokens, their places and their parts."""
 
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from pocherk.core.arrays import Ints, bounds_of
+from pocherk.core.arrays import bounds_of
 from pocherk.core.corpus import Originals, RunningText
 from pocherk.core.memory import Spool
 from pocherk.core.running_text import Span
 from pocherk.core.stream import Stream
 
 BETWEEN_EXCERPTS = "\n\n"
+_start = attrgetter("start")
 
 
 class Excerpt(NamedTuple):
@@ -31,11 +36,7 @@ def assembled(running: RunningText, texts: Sequence[Sequence[Excerpt]]) -> Runni
     originals, spelled = running.originals, running.spelled
     assert originals is not None
     decoded = lru_cache(1)(originals.text)
-
-    @lru_cache(1)
-    def span_edges(row: int) -> Ints:
-        return np.array([(span.start, span.stop) for span in originals.spans_of(row)]).T
-
+    outline = lru_cache(1)(lambda row: _Outline(originals.spans_of(row)))
     utf8, places = Spool(np.uint8), Spool(np.uint32)
     sizes, spans, counts, tokens = [], [], [], []
     for excerpts in texts:
@@ -45,7 +46,7 @@ def assembled(running: RunningText, texts: Sequence[Sequence[Excerpt]]) -> Runni
             row, start = excerpt.row, excerpt.start
             stop = len(decoded(row)) if excerpt.stop is None else excerpt.stop
             own = originals.places[spelled.starts[row] : spelled.stops[row]]
-            first, last = (0, len(own)) if excerpt.stop is None else own.searchsorted([start, stop])
+            first, last = own.searchsorted(np.array([start, stop], own.dtype)).tolist()
             gap = BETWEEN_EXCERPTS if number else ""
             data = (gap + decoded(row)[start:stop]).encode("utf-8", "surrogatepass")
             at += len(gap)
@@ -54,8 +55,8 @@ def assembled(running: RunningText, texts: Sequence[Sequence[Excerpt]]) -> Runni
             tokens.append((row, first, last))
             if excerpt.name is not None:
                 own_spans.append(Span("text", excerpt.name, at, at + stop - start))
-            if parts := originals.spans_of(row):
-                own_spans += _moved(parts, span_edges(row), start, stop, at)
+            if originals.spans_of(row):
+                own_spans += _moved(outline(row).within(start, stop), start, stop, at)
             size, at = size + len(data), at + stop - start
         sizes.append(size)
         spans.append(_mended(own_spans))
@@ -85,10 +86,30 @@ def assembled(running: RunningText, texts: Sequence[Sequence[Excerpt]]) -> Runni
     )
 
 
-def _moved(spans: Sequence[Span], edges: Ints, start: int, stop: int, at: int) -> Iterator[Span]:
+class _Outline:
+    """One text's spans, arranged so that those in any stretch are found by bisection."""
+
+    def __init__(self, spans: Sequence[Span]) -> None:
+        by_kind = defaultdict(list)
+        for span in sorted(spans, key=_start):
+            by_kind[span.kind].append(span)
+        self._kinds = [
+            (own, list(accumulate((span.stop for span in own), max))) for own in by_kind.values()
+        ]
+
+    def within(self, start: int, stop: int) -> list[Span]:
+        touching = (
+            span
+            for spans, reach in self._kinds
+            for span in spans[bisect_right(reach, start) : bisect_left(spans, stop, key=_start)]
+            if span.stop > start
+        )
+        return sorted(touching, key=_start)
+
+
+def _moved(spans: Sequence[Span], start: int, stop: int, at: int) -> Iterator[Span]:
     """What lies of these spans between two characters, once the first of those is put ``at``."""
-    touching = np.flatnonzero((edges[0] < stop) & (edges[1] > start))
-    for span in (spans[number] for number in touching.tolist()):
+    for span in spans:
         within = max(span.start, start), min(span.stop, stop)
         yield Span(span.kind, span.label, *(edge - start + at for edge in within))
 

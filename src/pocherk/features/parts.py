@@ -115,10 +115,11 @@ class Cut(NamedTuple):
 class _Stretch(NamedTuple):
     """A run of characters that lies in the same spans throughout."""
 
+    position: int
+    """Among those that have tokens."""
     start: int
     stop: int
     words: int
-    tokens: int
     spans: Mapping[str, int]
     """The number of the innermost span of each kind."""
 
@@ -134,21 +135,20 @@ def cut(text: Text, kinds: Sequence[str], conditions: Sequence[Condition]) -> Cu
     def passes(*cells: str | None) -> bool:
         return all(map(Condition.holds, conditions, cells))
 
-    groups: dict[tuple[object, ...], list[tuple[int, _Stretch]]] = defaultdict(list)
+    groups: dict[tuple[object, ...], dict[int, _Stretch]] = defaultdict(dict)
     outside = 0
-    stretches = [stretch for stretch in _stretches(text) if stretch.tokens]
-    for position, stretch in enumerate(stretches):
+    for stretch in _stretches(text):
         own = {kind: values[at] for kind, at in stretch.spans.items()}
         if not passes(*(own.get(it.column, entry.label(it.column)) for it in conditions)):
             continue
         if all(kind in own for kind in kinds):
             key = (own[kind] if kind in _GATHERED else stretch.spans[kind] for kind in kinds)
-            groups[tuple(key)].append((position, stretch))
+            groups[tuple(key)].setdefault(stretch.position, stretch)
         else:
             outside += stretch.words
     parts: list[Part] = []
-    for members in groups.values():
-        if worded := [stretch for _, stretch in members if stretch.words]:
+    for members in (list(group.values()) for group in groups.values()):
+        if worded := [stretch for stretch in members if stretch.words]:
             columns = _shared_columns(worded, spans, values, kinds)
             omitted = {} if parts else entry.omitted  # So that the tallies still add up.
             name = _name(entry.name, columns, kinds)
@@ -160,6 +160,7 @@ def cut(text: Text, kinds: Sequence[str], conditions: Sequence[Condition]) -> Cu
 
 
 def _stretches(text: Text) -> Iterator[_Stretch]:
+    """Those with tokens. A speech that several say together comes once for each of them."""
     spans, running = text.spans, text.corpus.running
     edges = np.array([(span.start, span.stop) for span in spans], np.int64).reshape(-1, 2)
     bounds = np.unique(np.append(edges, [0, len(text.original)]))
@@ -170,10 +171,20 @@ def _stretches(text: Text) -> Iterator[_Stretch]:
     for at in np.argsort(edges[:, 0] - edges[:, 1], kind="stable").tolist():  # The longest first.
         covering[spans[at].kind][slice(*covered[at])] = at
     numbers = {kind: column.tolist() for kind, column in covering.items()}
-    sizes = (it.tolist() for it in (bounds[:-1], bounds[1:], np.diff(words), np.diff(tokens)))
-    for at, (start, stop, size, count) in enumerate(zip(*sizes, strict=True)):
+    voices = defaultdict(list)
+    for at, span in enumerate(spans):
+        if span.kind == "speaker":
+            voices[span.start, span.stop].append(at)
+    characters, sizes = bounds.tolist(), np.diff(words).tolist()
+    for position, at in enumerate(np.flatnonzero(np.diff(tokens)).tolist()):
         inside = {kind: it[at] for kind, it in numbers.items() if it[at] >= 0}
-        yield _Stretch(start, stop, size, count, inside)
+        stretch = _Stretch(position, characters[at], characters[at + 1], sizes[at], inside)
+        if "speaker" not in inside:
+            yield stretch
+            continue
+        speech = spans[inside["speaker"]]
+        for voice in voices[speech.start, speech.stop]:
+            yield stretch._replace(spans=inside | {"speaker": voice})
 
 
 def _shared_columns(
@@ -202,10 +213,10 @@ def _name(whole: str, columns: Mapping[str, str], kinds: Sequence[str]) -> str:
     return f"{whole}: {', '.join(labels)}" if kinds else whole
 
 
-def _excerpts(row: int, members: Sequence[tuple[int, _Stretch]]) -> Iterator[Excerpt]:
+def _excerpts(row: int, members: Sequence[_Stretch]) -> Iterator[Excerpt]:
     """Stretches with no token between them stay in one piece, as they were printed."""
-    first = members[0][1]
-    for (position, stretch), after in zip(members, [*members[1:], None], strict=True):
-        if after is None or after[0] > position + 1:
+    first = members[0]
+    for stretch, after in zip(members, [*members[1:], None], strict=True):
+        if after is None or after.position > stretch.position + 1:
             yield Excerpt(row, first.start, stretch.stop)
-            first = after[1] if after else first
+            first = after or first

@@ -79,12 +79,15 @@ def identify(
         rows, notes = match_metadata(labels, metadata)
         notes += _overruled(labels, rows)
     asked, unfit = pattern.read(labels) if pattern else (None, [])
-    own = [_without_author(it.columns) for it in labels] if asked else _own_cells(labels)
-    unstated = [
-        at for at, row in enumerate(rows) if "author" not in row and "author" not in own[at]
-    ]
-    namings, doubts = (asked.namings, unfit) if asked else _namings(labels, own)
+    own = _own_cells(labels)
+    namings, doubts = (asked.namings, []) if asked else _namings(labels, own)
+    if asked:
+        own = [
+            _without_author(it) if at.author else it for it, at in zip(own, namings, strict=True)
+        ]
     cells = [{**a, **b.columns, **c} for a, b, c in zip(own, namings, rows, strict=True)]
+    if not all("author" in row for row in rows):
+        notes += unfit + doubts * any("author" not in row for row in cells)
     signed = _signatures(namings, cells)
     authors, merged = _one_form([None if is_placeholder(it or "") else it for it in signed])
     works = _works(labels, namings, authors, signed, cells)
@@ -96,7 +99,7 @@ def identify(
         stated = "metadata" if "author" in rows[at] else "cell" if "author" in own[at] else None
         source = author and (stated or namings[at].source)
         identities.append(Identity(author, works[at], columns, source))
-    return Identification(identities, list(sentences(notes + doubts * bool(unstated) + merged)))
+    return Identification(identities, list(sentences(notes + merged)))
 
 
 def _without_author(cells: Cells) -> Cells:

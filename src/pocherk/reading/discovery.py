@@ -25,6 +25,8 @@ _NOT_A_TEXT = re.compile(
     re.IGNORECASE,
 )
 _OWN_PAGE = re.compile(rb"""<meta name=["']generator["'] content=["']pocherk""", re.IGNORECASE)
+_CORPUS_ROOT = re.compile(rb"<(?:\w+:)?(?:tei|dracor)Corpus\b")
+_TEI_TEXT = re.compile(rb"</(?:\w+:)?text\s*>")
 _OWN_FIGURE = b"/Creator (Pocherk)"
 _TELEGRAM = re.compile(rb'"type":.*"messages":|"about": ?"[^"]*Telegram|"chats": ?{', re.DOTALL)
 _HEAD_BYTES, _TAIL_BYTES = 1 << 10, 1 << 16
@@ -262,6 +264,8 @@ def _why_skipped(path: Path, stem: str, kind: Format | None) -> Message | None:
         return Message("reading.folders.stored")
     if kind is None:
         return why_unreadable(path.name)
+    if ".tei" in kind.extensions and _is_corpus_header(path):
+        return Message("reading.folders.corpus_note")
     if kind is HTML and _OWN_PAGE.search(_edge(path, at_end=False)):
         return Message("reading.folders.own_page")
     if ".pdf" in kind.extensions and _OWN_FIGURE in _edge(path, at_end=True):
@@ -278,6 +282,13 @@ def _is_telegram(path: Path) -> bool:
 def _may_hold_texts(path: Path) -> bool:
     """Settings and saved results are JSON too, but objects."""
     return not _edge(path, at_end=False).lstrip().startswith(b"{") or _is_telegram(path)
+
+
+def _is_corpus_header(path: Path) -> bool:
+    """DraCor and ELTeC describe a collection in a file that has no text of its own."""
+    if not _CORPUS_ROOT.search(_edge(path, at_end=False)):
+        return False
+    return _TEI_TEXT.search(_edge(path, at_end=True)) is None and path.stat().st_size < _TAIL_BYTES
 
 
 def _edge(path: Path, at_end: bool) -> bytes:

@@ -7,7 +7,11 @@ from collections.abc import Callable, Sequence
 from pocherk.reading.labels import Naming, Reading, comparable, is_placeholder
 from pocherk.reading.works import is_chapter, split_volume
 
+GUESS = "guess"
+"""The source of a reading of file names that yields to the files' headers."""
+
 _DASH = re.compile(r"_[-–—]+_|_{2,}| +[-–—]+ +")
+_WEAK_SEPARATORS = {". ": re.compile(r"(.*?\w\w)\. (.+)"), "-": re.compile(r"(\w+)-(.+)")}
 _NUMBER_IN_FRONT = re.compile(r"[(\[]?\d[\d.:-]*[)\]]?(?:_[-–—]_| [-–—] |_|(?<=[.)\]]) )")
 _CODE = re.compile(r"([^\W\d_]{1,6})-?\d{3,}[a-z]?")
 # Codes with these letters number people, and not texts.
@@ -68,24 +72,42 @@ def is_common_word(name: str) -> bool:
 
 def _without_number(stems: Sequence[str]) -> list[Reading]:
     plain = _reading("{author}_{title}", stems, stems, _at_underscore(stems))
-    dashed = _reading("", stems, stems, _at_dash)
-    if 2 * sum(naming.author is not None for naming in dashed.namings) > len(stems):
-        return _with_dashes(stems, dashed.namings, plain)
-    # A few names with a dash follow the others if they are of an author who recurs.
-    known = Counter(naming.author for naming in [*plain.namings, *dashed.namings])
-    namings = [
-        other if own.author is None and known[other.author] > 1 and other.author else own
-        for own, other in zip(plain.namings, dashed.namings, strict=True)
-    ]
-    plain = Reading("file", plain.pattern, namings)
+    if any(map(_DASH.search, stems)):
+        dashed = _reading("", stems, stems, _at_dash).namings
+        if 2 * sum(naming.author is not None for naming in dashed) > len(stems):
+            return _with_dashes(stems, dashed, plain)
+        # A few names with a dash follow the others if they are of an author who recurs.
+        known = Counter(naming.author for naming in [*plain.namings, *dashed])
+        namings = [
+            other if own.author is None and known[other.author] > 1 and other.author else own
+            for own, other in zip(plain.namings, dashed, strict=True)
+        ]
+        plain = Reading("file", plain.pattern, namings)
+    if not any(naming.author for naming in plain.namings):
+        return _at_weak_separator(stems) or [plain]
     if _start_with_codes(stems):
         second = _reading("*_{author}", [it.partition("_")[2] for it in stems], stems, _first_field)
         authors = Counter(naming.author for naming in second.namings if naming.author)
         if 1 < len(authors) < authors.total():
             more = "_*" * all(stem.count("_") > 1 for stem in stems)
-            return [Reading("code", second.pattern + more, second.namings), plain]
-        return [Reading("code", plain.pattern, plain.namings)]
+            return [Reading(GUESS, second.pattern + more, second.namings), plain]
+        return [Reading(GUESS, plain.pattern, plain.namings)]
     return [plain, *_longer_names(stems, plain), *_turned(stems, plain, "_")]
+
+
+def _at_weak_separator(stems: Sequence[str]) -> list[Reading]:
+    """Titles have hyphens and full stops too, so these count only between names that recur."""
+    for separator, name in _WEAK_SEPARATORS.items():
+
+        def split(stem: str, name: re.Pattern[str] = name) -> Naming:
+            found = name.fullmatch(stem)
+            return Naming(_whole(found[1]).author, found[2]) if found else Naming(None, stem)
+
+        if any(separator in stem for stem in stems):
+            reading = _reading(f"{{author}}{separator}{{title}}", stems, stems, split)
+            if _recur([it.author for it in reading.namings]) and look_like_authors(reading.namings):
+                return [Reading(GUESS, reading.pattern, reading.namings)]
+    return []
 
 
 def _with_dashes(stems: Sequence[str], dashed: Sequence[Naming], plain: Reading) -> list[Reading]:
@@ -176,6 +198,8 @@ def _longer_names(stems: Sequence[str], plain: Reading) -> list[Reading]:
             return Naming(None, stem)
         return Naming("_".join(fields[:2]), fields[2])
 
+    if 2 * sum(stem.count("_") > 1 for stem in stems) <= len(stems):
+        return []
     longer = _reading("{author}_{author}_{title}", stems, stems, split)
     pairs = zip(longer.namings, plain.namings, strict=True)
     differ = any(a.author and len(a.author) > len(b.author or "") for a, b in pairs)
@@ -189,9 +213,10 @@ def _turned(stems: Sequence[str], straight: Reading, separator: str) -> list[Rea
         title, _, author = stem.rpartition(separator)
         return Naming(_whole(author).author if title else None, title)
 
+    if _recur([naming.author for naming in straight.namings], least=1):
+        return []
     turned = _reading(f"{{title}}{separator}{{author}}", stems, stems, split)
-    starts, ends = ([naming.author for naming in it.namings] for it in (straight, turned))
-    return [turned] if _recur(ends) and not _recur(starts, least=1) else []
+    return [turned] if _recur([naming.author for naming in turned.namings]) else []
 
 
 def _recur(names: Sequence[str | None], least: int = 2) -> bool:

@@ -54,6 +54,7 @@ _NUMBER = (
     rf"(?:\d{{1,3}}(?:-?[ая]?[яе])?|[{''.join(_ROMAN)}]{{1,8}}"
     rf"|(?:{_IN_WORDS})(?:[ -](?:{_IN_WORDS}))?)(?![^\W_])"
 )
+_CAPITAL = "(?-i:(?![a-zа-яё]))"
 _BLANK = r"[^\S\n]"
 _LINE_START = rf"^(?:{_BLANK}|[#*_=\[]){{0,80}}+"
 # A title may follow the number, but not the rest of a sentence.
@@ -162,9 +163,9 @@ def _between(
 @cache
 def _heading_patterns(kind: str) -> list[re.Pattern[str]]:
     act = rf"(?:(?:{_WORDS['act'][0]}) {_NUMBER}\W{{1,4}})?" if kind == "scene" else ""
-    unnumbered = "" if kind == "scene" else rf"|(?:{_UNNUMBERED})ъ?(?=[^\w\n]*$)"
+    unnumbered = "" if kind == "scene" else rf"|{_CAPITAL}(?:{_UNNUMBERED})ъ?(?=[^\w\n]*$)"
     patterns = [
-        rf"{act}(?-i:(?![a-zа-яё]))(?:(?:{words})ъ?{_BLANK}*+(?:the |№ ?)?{_NUMBER}"
+        rf"{act}{_CAPITAL}(?:(?:{words})ъ?{_BLANK}*+(?:the |№ ?)?{_NUMBER}"
         rf"|{_NUMBER}\.? (?:{words})\b{unnumbered}){_LINE_END}"
         for words in _WORDS[kind]
     ]

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from pocherk.reading.file_names import is_common_word, look_like_authors, read_file_names
+from pocherk.reading.file_names import GUESS, is_common_word, look_like_authors, read_file_names
 from pocherk.reading.labels import Label, Naming, Reading, comparable, is_placeholder, tidy
-from pocherk.reading.works import is_chapter
+from pocherk.reading.works import is_chapter, split_volume
 
 HEADER = "header"
 """What stands for a pattern when the files' own headers are to name the authors."""
@@ -150,15 +150,16 @@ def _shelves(
     votes: dict[str, list[bool]] = defaultdict(list)
     for row, (shelf, folder) in nested.items():
         label, header = labels[row], labels[row].header.get("author")
-        names = [name for name in (named[row].author, header) if name]
-        is_named = [any(_agree(it, name) for name in names) for it in (shelf, folder)]
         is_like_others = (folder in outer and folder != shelf) or (
             label.folders[: depths[row]] in beside_genres
         )
-        # A book's folder may be repeated in its files' names, but then their numbers follow.
-        is_titled = bool(header) or any(map(str.isalpha, named[row].title))
-        is_titled = is_titled and comparable(named[row].title) != comparable(folder)
-        votes[shelf].append(not is_named[0] and (is_like_others or (is_named[1] and is_titled)))
+        # A book's folder may be repeated in its files' names too, but then little else is there.
+        is_signed = _agree(folder, header) or (
+            _agree(folder, named[row].author)
+            and any(map(str.isalpha, {*_words(split_volume(label.stem).base)} - {*_words(folder)}))
+        )
+        is_authors = _agree(shelf, label.stem) or _agree(shelf, header)
+        votes[shelf].append(not is_authors and (is_like_others or is_signed))
     return {shelf for shelf, cast in votes.items() if 2 * sum(cast) > len(cast)}
 
 
@@ -239,11 +240,11 @@ def _agree(folder: str, name: str | None) -> bool:
 def _disagree(placed: Sequence[tuple[str, Naming]]) -> bool:
     """Whether nearly all file names read as Author_Title, and most differ from their folders."""
     plausible = [
-        (folder, name.author)
-        for folder, name in placed
-        if name.author and not is_common_word(name.author)
+        (folder, name) for folder, name in placed if name.author and not is_common_word(name.author)
     ]
-    differing = sum(not _agree(*pair) for pair in plausible)
+    differing = sum(
+        not (_agree(it, name.author) or _agree(it, name.title)) for it, name in plausible
+    )
     return len(plausible) >= _NEARLY_ALL * len(placed) and 2 * differing > len(placed)
 
 
@@ -269,7 +270,7 @@ def _with_headers(labels: Sequence[Label], readings: list[Reading]) -> list[Read
     stated = [it.author if not is_placeholder(it.author or "?") else None for it in headers.namings]
     silent = [
         naming.author is None
-        or (not is_placeholder(naming.author) and (label.is_row or paths.source == "code"))
+        or (not is_placeholder(naming.author) and (label.is_row or paths.source == GUESS))
         or (
             (naming.source == "file" and comparable(label.stem) == comparable(header.title))
             and bool(label.header.get("title"))

@@ -27,7 +27,8 @@ _HEADINGS = {
 }
 _ROLES = {comparable(word): role for role, words in _HEADINGS.items() for word in words.split(",")}
 
-_WHOLE_NUMBER = re.compile(r"(\d+)\.0")
+# As spreadsheets write 1869: 1869.0, or with a space that does not break.
+_WHOLE_NUMBER = re.compile(r"(\d+(?:[\xa0\u202f]\d{3})*)(?:\.0)?")
 
 # Control characters, and the invisible ones that come with text pasted from a web page.
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
@@ -155,7 +156,7 @@ def _refuse_long_rows(source: Note, width: int, body: Sequence[tuple[int, Row]])
 def _value(column: str, cell: str) -> str:
     if column in ("author", "work"):
         return cell
-    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(cell)) else cell
+    return "".join(whole[1].split()) if (whole := _WHOLE_NUMBER.fullmatch(cell)) else cell
 
 
 def _role(heading: str) -> str | None:
