@@ -1,7 +1,6 @@
 """The accuracy of attribution beside its rivals, by the protocol of trials.py.
 
-python benchmarks/attribution.py accuracy [--delta] [--svm]
-python benchmarks/attribution.py few
+python benchmarks/attribution.py [--delta] [--svm]
 """
 
 import argparse
@@ -48,43 +47,20 @@ def accuracy(language, label, **options):
         )
 
 
-def few_candidates(language, words=2000):
-    """Random handfuls of authors, with all the others as outsiders."""
-    random, folds = np.random.default_rng(0), trials.folds(language)
-    loaded = [
-        (pocherk.load(it.known_texts()), pocherk.load(it.questioned(words)[0])) for it in folds
-    ]
-    for size, draws in (2, 12), (3, 24), (4, 18), (6, 12):
-        inside, outside = [], []
-        for draw in range(draws):
-            fold, (known, questioned) = folds[draw % len(folds)], loaded[draw % len(folds)]
-            chosen = random.choice(fold.candidates, size, replace=False)
-            model = pocherk.Attributor().fit(
-                known.select(w.name for w in fold.known if w.author in chosen)
-            )
-            result = model.attribute(questioned, evidence=False)
-            for verdict, work in zip(result, fold.questioned(words)[1], strict=True):
-                (inside if work.author in chosen else outside).append((verdict, work.author))
-        print(
-            f"{language:8} {size} candidates, {draws} draws: first candidate wrong"
-            f" {np.mean([it.candidates[0].author != author for it, author in inside]):5.1%},"
-            f" named rightly {np.mean([it.author == author for it, author in inside]):5.1%},"
-            f" outsiders named {np.mean([it.author is not None for it, _ in outside]):5.1%}",
-            flush=True,
-        )
-
-
-def svm_accuracy(language, characters):
-    for words in LENGTHS:
-        hits = []
-        for fold in trials.folds(language):
-            texts, works = fold.questioned(words)
-            names, scores = svm_scores(fold.known_texts(), list(texts.values()), words, characters)
-            hits += list(names[scores.argmax(axis=1)] == [work.author for work in works])
-        label = "SVM, words and letters" if characters else "SVM, words"
-        print(
-            f"{language:8} {label:22} {words:5} words: error {1 - np.mean(hits):5.1%}", flush=True
-        )
+def svm_accuracy(language, pairs):
+    hits = {words: [] for words in LENGTHS}
+    for fold in trials.folds(language):
+        # The one on pairs does best on short chunks at any length of passage.
+        for lengths in [LENGTHS] if pairs else zip(LENGTHS):
+            asked = [(words, *fold.questioned(words)) for words in lengths]
+            texts = [text for _, passages, _ in asked for text in passages.values()]
+            names, scores = svm_scores(fold.known_texts(), texts, lengths[0], pairs)
+            firsts = iter(names[scores.argmax(axis=1)])
+            for words, _, works in asked:
+                hits[words] += [next(firsts) == work.author for work in works]
+    label = "SVM, token pairs" if pairs else "SVM, words and letters"
+    for words, own in hits.items():
+        print(f"{language:8} {label:22} {words:5} words: error {1 - np.mean(own):5.1%}", flush=True)
 
 
 def federalist():
@@ -92,31 +68,27 @@ def federalist():
     result = pocherk.Attributor().fit(folder / "known").attribute(folder / "disputed")
     firsts = [it.candidates[0] for it in result if it.candidates[0].author == "Madison"]
     least = min(first.probability for first in firsts)
-    print(f"Federalist: Madison first in {len(firsts)} of {len(result)}, at {least:.3f} or more")
+    named = sum(it.author == "Madison" for it in result)
+    print(
+        f"Federalist: Madison first in {len(firsts)} of {len(result)} at {least:.3f} or more, and named in {named}"
+    )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("job", choices=["accuracy", "few"])
     parser.add_argument("--delta", action="store_true", help="also --method delta")
     parser.add_argument("--svm", action="store_true", help="also the SVMs (slow)")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    if arguments.job == "few":
-        for language in trials.LANGUAGES:
-            few_candidates(language)
-    else:
-        federalist()
-        for language in trials.LANGUAGES:
-            accuracy(language, "Pocherk")
-            if arguments.delta:
-                accuracy(language, "Burrows's Delta, 500", method="delta")
-                accuracy(
-                    language, "Cosine Delta, 2,000", method="delta", variant="cosine", n_mfw=2000
-                )
-            if arguments.svm:
-                svm_accuracy(language, characters=False)
-                svm_accuracy(language, characters=True)
+    federalist()
+    for language in trials.LANGUAGES:
+        accuracy(language, "Pocherk")
+        if arguments.delta:
+            accuracy(language, "Burrows's Delta, 500", method="delta")
+            accuracy(language, "Cosine Delta, 2,000", method="delta", variant="cosine", n_mfw=2000)
+        if arguments.svm:
+            svm_accuracy(language, pairs=False)
+            svm_accuracy(language, pairs=True)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from sklearn.metrics import roc_auc_score
 from trials import LANGUAGES, folds
 
 import pocherk
-from pocherk.analyses.verification import ROUNDS, Imposters, Verifier
+from pocherk.analyses.verification import ROUNDS, Imposters, log_ratios_of
+from pocherk.engine.calibration import bounds_of_ratio
 
 LENGTHS = (500, 2000)
 
@@ -41,19 +42,23 @@ def row(label, pairs):
 def pairs_of(language):
     pairs = defaultdict(list)
     for fold in folds(language, open_set=True):
-        examiner = pocherk.Attributor().fit(fold.known_texts()).examiner
-        verifier, authors = Verifier(examiner, Imposters(examiner.model.known, 0)), fold.candidates
+        attributor = pocherk.Attributor().fit(fold.known_texts())
+        model, authors = attributor.model, fold.candidates
+        imposters, bounds = Imposters(model.trials.reference, 0), bounds_of_ratio(model.cohort)
         for words in LENGTHS:
             passages, works = fold.questioned(words)
-            questions = verifier.questions(pocherk.load(passages))
-            for question, work in zip(questions, works, strict=True):
-                for column in range(len(authors)):
-                    found = verifier.finding(question, column)
-                    is_same = found.author == work.author
+            found = attributor.examine(passages)
+            counts = imposters.method.counter(found.running).vectors(found.spans)
+            scores = np.array([imposters.scores(it, range(len(authors))) for it in counts])
+            has_ratio = ~found.weighed.is_remote & [not it.obstacle for it in found.questions]
+            for column, author in enumerate(authors):
+                logs = log_ratios_of(found.weighed, column, closed_set=False, impostors=False)
+                ratios = np.clip(np.exp(logs * has_ratio), *bounds)
+                for ratio, score, work in zip(ratios, scores[:, column], works, strict=True):
+                    is_same = author == work.author
                     place = "among the known" if work.author in authors else "outside"
-                    pair = found.likelihood_ratio or 1, found.imposters_score or 0, is_same
                     for kind in ("among the known", "outside") if is_same else (place,):
-                        pairs[words, kind].append(pair)
+                        pairs[words, kind].append((ratio, score, is_same))
     return pairs
 
 

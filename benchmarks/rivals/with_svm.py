@@ -10,8 +10,11 @@ from sklearn.svm import LinearSVC
 TOKEN = r"\w+(?:['’-]\w+)*|[,.;:!?]"
 
 
-def svm_scores(known, questioned, words, characters=True):
-    """A linear SVM on sublinear TF-IDF, trained on chunks as long as the questioned passages."""
+def svm_scores(known, questioned, words, pairs=False):
+    """A linear SVM on sublinear TF-IDF, trained on chunks of this many words.
+
+    It counts words and letters, or else 60,000 tokens and pairs of them.
+    """
     chunks, authors = [], []
     for name, text in known.items():
         split = text.split()
@@ -19,10 +22,12 @@ def svm_scores(known, questioned, words, characters=True):
             chunks.append(" ".join(split[first : first + words]))
             authors.append(name.split("_")[0])
     common = {"max_features": 5000, "sublinear_tf": True}
-    views = [TfidfVectorizer(token_pattern=TOKEN, **common)]
-    if characters:
-        views.append(TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), **common))
-    svm = make_pipeline(make_union(*views), LinearSVC(C=1, random_state=0)).fit(chunks, authors)
+    letters = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), **common)
+    counts = make_union(TfidfVectorizer(token_pattern=TOKEN, **common), letters)
+    if pairs:
+        options = {"max_features": 60_000, "sublinear_tf": True, "ngram_range": (1, 2)}
+        counts = TfidfVectorizer(token_pattern=r"\w+(?:['’-]\w+)*|[^\w\s]", **options)
+    svm = make_pipeline(counts, LinearSVC(C=3 if pairs else 1, random_state=0)).fit(chunks, authors)
     return svm.classes_, svm.decision_function(questioned)
 
 

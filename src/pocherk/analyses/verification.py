@@ -1,6 +1,6 @@
 """Did this one author write it? A likelihood ratio, and the General Imposters score."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, cast, get_args
@@ -138,9 +138,11 @@ class Imposters:
         self._words = (random.random((size, ROUNDS)).argsort(axis=0) < size / 2).astype(float)
         self._turns = random.random((len(self._owners), ROUNDS))
 
-    def score(self, frequencies: Vectors, author: int, hidden: Ints | None) -> float:
-        """The share of rounds in which a work of the author's is nearer, by min-max, than every
-        impostor. The ``hidden`` works take no part."""
+    def scores(
+        self, frequencies: Vectors, authors: Iterable[int], hidden: Ints | None = None
+    ) -> list[float]:
+        """For each author, the share of rounds in which a work of theirs is nearer, by min-max,
+        than every impostor. The ``hidden`` works take no part."""
         works, scale = self._works
         text = frequencies * scale
         shared, either = (bound(works, text) @ self._words for bound in (np.minimum, np.maximum))
@@ -148,6 +150,9 @@ class Imposters:
         present: Flags = ~self._known.bundles_of(
             np.zeros(0, np.int64) if hidden is None else hidden
         )
+        return [self._score(likeness, present, author) for author in authors]
+
+    def _score(self, likeness: Floats, present: Flags, author: int) -> float:
         own, others = present & (self._owners == author), present & (self._owners != author)
         drawn = self._turns[others].argsort(axis=0)[: min(IMPOSTORS, (others.sum() + 1) // 2)]
         nearest = np.take_along_axis(likeness[others], drawn, axis=0).max(axis=0)
@@ -216,7 +221,7 @@ def verify_texts(
             )
             if imposters and counter:
                 hidden = question.source and question.source.works
-                score = imposters.score(counter.vectors(question.span)[0], column, hidden)
+                (score,) = imposters.scores(counter.vectors(question.span)[0], [column], hidden)
                 found = replace(found, imposters_score=score)
                 if basis.words not in scales:
                     scales[basis.words] = _scale(level, model, column, basis)
