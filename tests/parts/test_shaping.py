@@ -233,10 +233,13 @@ def messages(examples, tmp_path):
 
 
 def attributed(cli, *arguments):
+    """Each questioned text's likeliest author, and the settings."""
     run = cli("attribute", *arguments, "--json")
     assert run.exit_code == 0, run.stderr
     result = json.loads(run.stdout)
-    return {it["text"]: it["author"] for it in result["results"]}, result["settings"]
+    return {it["text"]: it["candidates"][0]["author"] for it in result["results"]}, result[
+        "settings"
+    ]
 
 
 def test_joining_is_for_the_questioned_side_and_authors_for_the_known(cli, messages):
@@ -259,8 +262,7 @@ def test_an_unknown_accounts_mail_is_judged_together(cli, messages):
     verdicts, settings = attributed(
         cli, *(it.with_suffix(".mbox") for it in messages), "--join", "author"
     )
-    ((name, author),) = verdicts.items()
-    assert "unknown" in name and "ossip" in author and settings["works"] > 100
+    assert verdicts == {"unknown": "Gossip"} and settings["works"] > 100
 
 
 def test_an_accounts_own_signature_is_not_judged_with_its_messages(cli, messages):
@@ -342,3 +344,12 @@ def test_a_table_of_numbers_has_no_parts(cli, examples, tmp_path):
     cli("table", examples / "known", "-o", tmp_path / "t.csv")
     for command in ("delta", "cluster"):
         assert "its texts are fixed" in cli(command, tmp_path / "t.csv", "--join", "author").stderr
+
+
+def test_a_saved_model_judges_parts(cli, examples, book, tmp_path):
+    cli("attribute", examples / "known", "--save-model", model := tmp_path / "m.pocherk")
+    verdicts, _ = attributed(cli, model, book, "--split", "chapter")
+    assert list(verdicts) == ["book: chapter 1", "book: chapter 2"]
+    assert (
+        "needs the known texts" in cli("attribute", model, book, "--where", "author!=Gossip").stderr
+    )

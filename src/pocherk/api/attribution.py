@@ -480,7 +480,7 @@ def _opened(known: Known, reading: Mapping[str, Any]) -> Attributor | Corpus:
     if isinstance(known, str | PathLike) and archive_kind(as_path(known, "known")) == "model":
         model = Attributor.load(known)
         fold, latin = reading.get("fold", True), reading.get("latin", False)
-        respelled = asks_other_spelling(word_settings(model.known), fold, latin)
+        respelled = asks_other_spelling(word_settings(texts_of(model)), fold, latin)
         is_renamed = any(reading.get(it) is not None for it in ("metadata", "authors"))
         return model.fit(read(known)) if respelled or is_renamed else model
     return known if isinstance(known, Attributor) else as_corpus(known, "known", read=read)
