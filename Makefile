@@ -2,10 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint benchmark
+.PHONY: run app test lint benchmark
 
 run: $(VENV)/.base
 	$(BIN)/pocherk report examples/known examples/questioned -o report.html
+
+app: $(VENV)/.base
+	$(BIN)/pocherk app
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest -n auto --dist loadfile

@@ -20,6 +20,7 @@ from .api.loading import read_table as read_table
 from .api.loading import read_words as read_words
 from .api.loading import samples as samples
 from .api.reporting import report as report
+from .api.searching import concordance as concordance
 from .core import __version__ as __version__
 from .core.corpus import Corpus as Corpus
 from .core.corpus import Text as Text

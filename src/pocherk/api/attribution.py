@@ -58,6 +58,7 @@ from pocherk.engine.methods import LEADING
 from pocherk.engine.model import Examination, Model
 from pocherk.engine.reference import Reference, require_authors, word_settings
 from pocherk.features.inspection import Inspection
+from pocherk.features.style.selection import Style
 from pocherk.features.style.spacing import looks_typed
 from pocherk.features.units import without_lines
 from pocherk.features.unlike_spelling import in_spelling_of, unlike_division
@@ -192,6 +193,12 @@ class Attributor:
     @property
     def authors(self) -> list[str]:
         return self.model.authors
+
+    @property
+    def common_words(self) -> list[str]:
+        """The words and marks that it counts. In a clue, ‹word› is any but the first of them."""
+        styles = (it.features for it in self.model.methods if isinstance(it.features, Style))
+        return list(next(styles).words)
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -16,11 +16,12 @@ from pocherk.core import __version__
 # Each command is the function of its name in one of these modules. Heavy imports wait inside
 # the functions, so that help is quick.
 COMMANDS = {
+    "app": "serving",
     **dict.fromkeys(("report", "attribute", "verify", "evaluate", "segment"), "verdicts"),
     "check": "texts",
     **dict.fromkeys(("cluster", "delta", "table"), "distances"),
     **dict.fromkeys(("zeta", "compare"), "contrasts"),
-    **dict.fromkeys(("words", "index"), "texts"),
+    **dict.fromkeys(("concordance", "words", "index"), "texts"),
 }
 
 
@@ -38,7 +39,7 @@ def _about(
     """Stylometry and authorship attribution: who wrote this, and how sure is that?
 
     Name files Author_Title.txt, or keep a subfolder for each author. Then start with
-    `pocherk report KNOWN QUESTIONED -o report.html`.
+    `pocherk report KNOWN QUESTIONED -o report.html`. Or point and click: `pocherk app`.
     """
 
 

@@ -1,4 +1,4 @@
-"""The commands on the texts as they are read: check, words and index."""
+"""The commands on the texts as they are read: check, concordance, words and index."""
 
 import sys
 from pathlib import Path
@@ -29,6 +29,48 @@ def check(texts: Texts, out: OutputOptions, reading: ReadOptions) -> None:
         if str(note) not in corpus.notes:  # Those are among the findings.
             warn(note)
     out.deliver(check(corpus))
+
+
+def concordance(
+    texts: Texts,
+    word: Annotated[
+        str, Argument(metavar="WORD", help="A word or a phrase, with * for any letters; or a clue.")
+    ],
+    *,
+    kind: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Of a clue: letters, habit, spelling or line."),
+    ] = None,
+    sort: Annotated[
+        str, Option(metavar="ORDER", help="text, or by the words to the left or right.")
+    ] = "text",
+    context: Annotated[
+        int, Option(min=0, metavar="N", help="Words and marks to give on each side.")
+    ] = 8,
+    top: Annotated[int, Option(min=0, metavar="N", help="Lines to show of each author.")] = 5,
+    common_words: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A model's list of words, to count its clues as it does."),
+    ] = None,
+    out: OutputOptions,
+    reading: ReadOptions,
+) -> None:
+    """Who uses this word or clue, how often, and in what context?
+
+    A clue is written as results spell it. -o and --json give every line.
+
+    \b
+    pocherk concordance novels/ "as if"
+    pocherk concordance novels/ "<Name> said" --sort right -o lines.xlsx
+    """
+    from pocherk.api.searching import concordance
+
+    corpus = reading.load(texts)
+    out.deliver(
+        concordance(
+            corpus, word, kind=kind, sort=sort, context=context, top=top, common_words=common_words
+        )
+    )
 
 
 def words(

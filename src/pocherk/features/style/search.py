@@ -1,5 +1,6 @@
 """Where a clue stands in any texts, given only its kind and its spelling."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,14 +17,17 @@ from pocherk.features.style.spacing import with_spacing
 _TEXTS_SEEN, _TOKENS_SEEN = 400, 1_000_000
 
 
-def occurrences(running: RunningText, kind: str, feature: str) -> list[tuple[Ints, Ints]]:
+def occurrences(
+    running: RunningText, kind: str, feature: str, common: Sequence[str] | None = None
+) -> list[tuple[Ints, Ints]]:
     """For each text, the first and the last token of each occurrence.
 
-    ‹word› stands for any word that is not among the commonest of these texts.
+    ‹word› stands for any word that is not early among the ``common`` words: a model's, to count as
+    it does, or else those of these texts.
     """
     counter: Counter
     if kind in ("letters", *KINDS):
-        style = _style_with(running, kind, feature)
+        style = _style_with(common or _common_words(running), kind, feature)
         counter, columns = StyleCounter(style, running), [*range(len(style.words), len(style))]
     else:
         running = with_spacing(running)
@@ -42,17 +46,21 @@ def _sample(running: RunningText) -> Stream:
     return replace(texts, stops=np.minimum(texts.stops, texts.starts + _TOKENS_SEEN // len(texts)))
 
 
-def _style_with(running: RunningText, kind: str, feature: str) -> Style:
-    """The texts' common words, and this one feature besides."""
+def _common_words(running: RunningText) -> list[str]:
     sample = _sample(running)
     rows = np.arange(len(sample))
-    common = choose_style(
-        running, [sample.select([it]) for it in range(len(rows))], rows, np.ones(len(rows))
-    )
+    works = [sample.select([it]) for it in range(len(rows))]
+    return choose_style(running, works, rows, np.ones(len(rows))).words
+
+
+def _style_with(common: Sequence[str], kind: str, feature: str) -> Style:
+    """The common words, and this one feature besides."""
     if kind == "letters":
-        words, grams, keys = common.words, [feature.replace("_", " ")], []
+        words, grams, keys = list(common), [feature.replace("_", " ")], []
     else:
         named = [it for it in feature.split(" ") if it not in PLACEHOLDERS and it[:1] != "‹"]
-        words, grams = [*dict.fromkeys([*named, *common.words])], []
+        # Putting its words first would push others out of the commonest, so only if they must.
+        fits = set(named) <= set(common) and pattern_key(kind, feature, common) is not None
+        words, grams = [*dict.fromkeys(common if fits else [*named, *common])], []
         keys = [key] if (key := pattern_key(kind, feature, words)) is not None else []
     return Style(words, grams, np.array(keys, np.int64), np.ones(len(words + grams) + len(keys)))

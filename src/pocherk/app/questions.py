@@ -1,0 +1,239 @@
+"""The questions that the app can ask. To add one, or an option, add a row and its phrases."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pocherk
+from pocherk.analyses.clustering.plan import METHODS
+from pocherk.analyses.word_tables import UnitList
+from pocherk.app.cases import INPUTS, Case
+from pocherk.app.options import Option, keywords
+from pocherk.app.studies import Study
+from pocherk.core.corpus import Corpus
+from pocherk.core.message import Message
+from pocherk.core.result import Result
+from pocherk.core.settings import Settings
+from pocherk.features.units import recounted
+from pocherk.measures.variants import DELTA_VARIANTS
+from pocherk.measures.zeta import ZETA_VARIANTS
+
+NEEDS: dict[str, Callable[[Study], object]] = {
+    "text": lambda it: it.count(*INPUTS["texts"]),
+    "texts": lambda it: it.count(*INPUTS["texts"]) > 1,
+    "author": lambda it: it.authors(),
+    "authors": lambda it: it.authors()[1:],
+    "questioned": lambda it: it.count("questioned"),
+}
+
+
+@dataclass(frozen=True)
+class Question:
+    """Its phrases are under 'app.questions.NAME'."""
+
+    name: str
+    section: str
+    run: Callable[..., Result]
+    """Takes the case, and the options that were given as keywords."""
+    command: str
+    """A word in braces is one of ``INPUTS``, or the chosen 'text'; it is left out if empty."""
+    needs: Sequence[str]
+    options: Sequence[Option] = ()
+    fits: bool = False
+    """Whether it takes the background texts, and the user's two answers."""
+    figures: Sequence[str] = ()
+    """The values of its figure's ``kind``."""
+
+    def lack(self, study: Study) -> Message | None:
+        return next((Message(f"app.needs.{it}") for it in self.needs if not NEEDS[it](study)), None)
+
+    def answer(self, case: Case, typed: Mapping[str, str]) -> Result:
+        return self.run(case, **keywords(self.options, typed))
+
+    def inputs(self, case: Case, typed: Mapping[str, str]) -> dict[str, Corpus]:
+        """The texts that the command reads, by the word in braces."""
+        names = [it for it in (*INPUTS, "text") if f"{{{it}}}" in self._template]
+        found = {it: case.one(typed[it]) if it == "text" else case.given(it) for it in names}
+        return {name: corpus for name, corpus in found.items() if corpus}
+
+    def command_line(self, case: Case, typed: Mapping[str, str]) -> str:
+        files = {name: f"{name}.pocherk" for name in self.inputs(case, typed)}
+        words = ["pocherk"]
+        for word in self._template.split():
+            if "{" not in word or word.partition("{")[2].rstrip("}") in files:
+                words += word.format(**files).split("=")
+        for option in self.options:
+            if option.name in typed and option.kind != "text":
+                words += option.arguments(typed[option.name])
+        if self.fits:
+            words += ["--closed-set"] * case.closed_set + _AS_TYPED[case.as_typed]
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+    @property
+    def _template(self) -> str:
+        return self.command + " --background={background}" * self.fits
+
+
+_AS_TYPED: dict[bool | None, list[str]] = {None: [], True: ["--as-typed"], False: ["--as-edited"]}
+
+TEXT = Option("text", "", "text", is_main=True, is_required=True)
+FALSE_ACCEPT = Option("false_accept", "--false-accept", "share", "0.05")
+SIGNIFICANCE = Option("significance", "--significance", "share", "0.05")
+MARKS = Option("marks", "--marks", "line", "^CHAPTER.*")
+STOPWORDS = Option("stopwords", "--stopwords", "words")
+VARIANT = Option(
+    "variant", "--variant", "choice", choices=("", *DELTA_VARIANTS), phrases="caption.variants"
+)
+MODEL = (FALSE_ACCEPT, Option("method", "--method", "choice", choices=("", "delta")))
+UNITS = (
+    Option("lemmas", "--lemmas", "flag"),
+    Option("tags", "--tags", "flag"),
+    Option("ngrams", "--ngrams", "count", "1"),
+    Option("chars", "--chars", "count"),
+)
+SIDES = (
+    Option("a", "", "author", is_main=True, is_required=True),
+    Option("b", "", "author", is_main=True),
+)
+
+
+def _words(n_mfw: str) -> tuple[Option, ...]:
+    return (
+        Option("n_mfw", "--mfw", "count", n_mfw),
+        Option("culling", "--culling", "share", "0"),
+        Option("pronouns", "--pronouns", "choice", choices=("", "ru", "en", "de", "fr")),
+        *UNITS,
+        STOPWORDS,
+    )
+
+
+def _in_units(corpus: Corpus, options: dict[str, Any]) -> Corpus:
+    """Takes the options for units out of the others."""
+    units = {it.name: options.pop(it.name) for it in UNITS if it.name in options}
+    return recounted(corpus, Settings(**units)) if units else corpus
+
+
+def _counting(analysis: Callable[..., Result]) -> Callable[..., Result]:
+    return lambda case, **options: analysis(_in_units(case.texts, options), **options)
+
+
+def _segment(case: Case, text: str, **options: Any) -> Result:
+    own = {it: options.pop(it) for it in ("marks", "significance") if it in options}
+    return case.model(**options).segment(case.one(text), **own)
+
+
+def _evaluate(case: Case, length: int | None = None, **options: Any) -> Result:
+    return pocherk.evaluate(case.model(**options), length=length)
+
+
+def _zeta(case: Case, a: str, b: str | None = None, **options: Any) -> Result:
+    asked = case.questioned and _in_units(case.questioned, dict(options))
+    known = _in_units(case.known, options)
+    return pocherk.contrast(a, b, corpus=known, questioned=asked, **options)
+
+
+def _compare(case: Case, **options: Any) -> Result:
+    sides = [options.pop(it.name) for it in SIDES if it.name in options]
+    return pocherk.compare(*sides, corpus=_in_units(case.known, options), **options)
+
+
+_TABLE = (
+    Question(
+        *("attribute", "authorship"),
+        lambda case, **options: case.model(**options).attribute(case.questioned),
+        "attribute {known} {questioned}",
+        needs=("authors", "questioned"),
+        options=MODEL,
+        fits=True,
+    ),
+    Question(
+        *("verify", "authorship"),
+        lambda case, **options: pocherk.verify(
+            case.known, case.questioned, **case.fitting, **options
+        ),
+        "verify {known} {questioned}",
+        needs=("author", "questioned"),
+        options=[Option("author", "--author", "author", is_main=True, is_required=True)],
+        fits=True,
+    ),
+    Question(
+        *("segment", "authorship", _segment),
+        "segment {known} {text}",
+        needs=["authors"],
+        options=(TEXT, MARKS, SIGNIFICANCE, FALSE_ACCEPT),
+        fits=True,
+    ),
+    Question(
+        *("segment_alone", "authorship"),
+        lambda case, text, **options: pocherk.segment(case.one(text), **options),
+        "segment {text}",
+        needs=["text"],
+        options=(TEXT, MARKS, SIGNIFICANCE),
+    ),
+    Question(
+        *("evaluate", "authorship", _evaluate),
+        "evaluate {known}",
+        needs=["authors"],
+        options=(Option("length", "--length", "count", "2000"), *MODEL),
+        fits=True,
+    ),
+    Question(
+        *("report", "authorship"),
+        lambda case, **options: pocherk.report(
+            case.known, case.questioned, **case.fitting, **options
+        ),
+        "report {known} {questioned} -o report.html",
+        needs=["author"],
+        options=(Option("title", "--title", "line"), *MODEL),
+        fits=True,
+    ),
+    Question(
+        *("cluster", "likeness", _counting(pocherk.cluster)),
+        "cluster {texts}",
+        needs=["texts"],
+        options=(
+            Option("method", "--method", "choice", choices=tuple(METHODS), is_main=True),
+            *(Option("groups", "--groups", "count"), VARIANT, *_words("1000")),
+        ),
+    ),
+    Question(
+        *("delta", "likeness", _counting(pocherk.distances)),
+        "delta {texts}",
+        needs=["texts"],
+        options=(VARIANT, Option("nearest", "--nearest", "count"), *_words("100")),
+    ),
+    Question(
+        *("zeta", "words", _zeta),
+        "zeta --corpus={known} --questioned={questioned}",
+        needs=["authors"],
+        options=(
+            *(*SIDES, replace(VARIANT, choices=("", *ZETA_VARIANTS), phrases="zeta.variants")),
+            Option("segment_size", "--segment-size", "count", "2000"),
+            *(Option("top", "--top", "count", "15"), *UNITS, STOPWORDS),
+        ),
+        figures=("segments", "words"),
+    ),
+    Question(
+        *("compare", "words", _compare),
+        "compare --corpus={known}",
+        needs=["authors"],
+        options=(replace(SIDES[0], is_required=False), SIDES[1], *_words("500")),
+    ),
+    Question(
+        *("table", "words", _counting(pocherk.word_table)),
+        "table {texts}",
+        needs=["text"],
+        options=(Option("z_scores", "--z-scores", "flag"), *_words("100")),
+    ),
+    Question(
+        *("words", "words"),
+        lambda case, text, **options: UnitList(_in_units(case.one(text), options)),
+        "words {text}",
+        needs=["text"],
+        options=(TEXT, *UNITS),
+    ),
+)
+QUESTIONS = {question.name: question for question in _TABLE}
