@@ -1,6 +1,6 @@
 """Judging texts by known ones: ``Attributor``, ``evaluate``, ``verify`` and ``segment``."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -59,6 +59,7 @@ from pocherk.engine.model import Examination, Model
 from pocherk.engine.reference import Reference, require_authors, word_settings
 from pocherk.features.inspection import Inspection
 from pocherk.features.style.selection import Style
+from pocherk.features.style.scope import Scope
 from pocherk.features.style.spacing import looks_typed
 from pocherk.features.units import without_lines
 from pocherk.features.unlike_spelling import in_spelling_of, unlike_division
@@ -84,6 +85,9 @@ class Attributor:
         closed_set: Take it as given that the author is one of the candidates.
         as_typed: The authors typed these texts themselves, so spelling, spacing and layout are
             evidence. If not given, it holds for mail and chats.
+        features: Count only these kinds: 'function-words', 'words', 'letters', 'patterns'; or
+            'tags', for syntax alone.
+        stopwords: Leave out these words, their letters, and the patterns that spell them.
         n_mfw, variant, culling: For 'delta' only: 500, 'burrows' and 0 if not given.
             ``n_mfw='all'`` takes every word.
 
@@ -99,6 +103,8 @@ class Attributor:
         false_accept: float = 0.05,
         closed_set: bool = False,
         as_typed: bool | None = None,
+        features: str | Iterable[str] | None = None,
+        stopwords: Iterable[str] | None = None,
         n_mfw: int | str | None = None,
         variant: str | None = None,
         culling: float | None = None,
@@ -117,6 +123,15 @@ class Attributor:
         if as_typed and method == "delta":
             raise ParameterError(
                 "--as-typed (as_typed) needs the default method: Delta counts words."
+            )
+        self.scope = scope = Scope.of(features, stopwords)
+        if method == "delta" and not {*scope.features} <= {"words", "function-words"}:
+            raise ParameterError(
+                "Delta counts words, so its --features (features) are words or function-words."
+            )
+        if as_typed and scope.counts("tags"):
+            raise ParameterError(
+                "--features tags is syntax alone: leave out --as-typed (as_typed)."
             )
         self.method, self.as_typed, self.policy = method, as_typed, Policy(false_accept, closed_set)
         self.notes: tuple[str, ...] = ()
@@ -222,22 +237,19 @@ class Attributor:
 
     @property
     def _options(self) -> dict[str, Any]:
-        return {"method": self.method, **given(as_typed=self.as_typed), **self._delta_options}
+        own = {"method": self.method, **given(as_typed=self.as_typed)}
+        return {**own, **self.scope.options, **self._delta_options}
 
     def _learn(
         self, known: Corpus, others: Corpus | None, role: str = "background"
     ) -> "Attributor":
-        require_authors(known, at_least=1 if others else 2)
-        corpus = with_background(known, others, role) if others else known
-        reference, as_typed = Reference.of(corpus, len(known)), self.as_typed
+        reference, notes = _reference(known, others, self.scope, role)
+        as_typed, may_be_typed = self.as_typed, self.method != "delta" and not self.scope.features
         if as_typed is None:
             is_mail = 2 * sum(it.typed for it in known.entries) > len(known)
-            as_typed = is_mail and self.method != "delta" and corpus.running.originals is not None
+            as_typed = is_mail and may_be_typed and reference.corpus.running.originals is not None
         model = Model.fit(reference, self.method, as_typed, **self._delta_options)
-        inspection = Inspection(known, quick=True) if others else reference.inspection
-        problems = warnings_from(inspection, FOR_CONTRAST if role == "impostors" else _PROBLEMS)
-        notes: list[Note] = [*(corpus.notes if others else ()), *problems]
-        if self.as_typed is None and not as_typed and self.method != "delta":
+        if self.as_typed is None and not as_typed and may_be_typed:
             notes += [Message("warning.looks_typed")] * looks_typed(known.running)
         self._fitted, self.notes = (model, known, others), sentences(notes)
         self._warn()
@@ -246,6 +258,18 @@ class Attributor:
     def _warn(self) -> None:
         for note in self.notes:
             warn(note)
+
+
+def _reference(
+    known: Corpus, others: Corpus | None, scope: Scope, role: str = "background"
+) -> tuple[Reference, list[Note]]:
+    """And what in the texts may mislead."""
+    require_authors(known, at_least=1 if others else 2)
+    corpus = with_background(known, others, role) if others else known
+    reference = replace(Reference.of(corpus, len(known)), scope=scope.spelled_for(corpus))
+    inspection = Inspection(known, quick=True) if others else reference.inspection
+    problems = warnings_from(inspection, FOR_CONTRAST if role == "impostors" else _PROBLEMS)
+    return reference, [*(corpus.notes if others else ()), *problems]
 
 
 Known: TypeAlias = "Attributor | WholeTexts"
@@ -346,7 +370,7 @@ def _against(
     impostors: Corpus, known: Attributor | Corpus, author: str, **fitting: Any
 ) -> Attributor:
     if isinstance(known, Attributor):
-        fitting = given(as_typed=known.as_typed) | given(**fitting)
+        fitting = given(as_typed=known.as_typed) | known.scope.options | given(**fitting)
         known = known.known
     own = known.by(author)
     model = Attributor(**given(**fitting))._learn(own, impostors, "impostors")
@@ -405,7 +429,7 @@ def segment(
     first, last = (None, known) if book is None else (known, book)
     if last is None or isinstance(last, Attributor):
         raise ParameterError(f"The book is missing or out of place. {_ORDER}")
-    Attributor("whitened", **given(**fitting))  # Checks them.
+    fitting |= Attributor("whitened", **given(**fitting)).scope.options  # Checks them too.
     if first is None and given(background=background, **fitting):
         raise ParameterError(
             "--closed-set, --false-accept, --as-typed and --background (closed_set, false_accept, "
@@ -552,8 +576,12 @@ def fitted(known: Known, background: "WholeTexts | None" = None, **fitting: Any)
     if not isinstance(known, Attributor):
         return Attributor(**asked)._learn(_signed(known), others)
     policy = {key: asked.pop(key) for key in known.policy.settings if key in asked}
-    if others or any(known.settings.get(key) != value for key, value in asked.items()):
-        kept = known._options if asked.get("method", known.method) == known.method else {}
+    scope = Scope.of(asked.get("features"), asked.get("stopwords")).options
+    asked |= {key: scope.get(key) for key in ("features", "stopwords") if key in asked}
+    own = known.settings | {"features": None, "stopwords": None} | known.scope.options
+    if others or any(own.get(key) != value for key, value in asked.items()):
+        is_same_method = asked.get("method", known.method) == known.method
+        kept = known._options if is_same_method else known.scope.options
         model = Attributor(**{**known.policy.settings, **kept, **policy, **asked})
         return model._learn(known.known, others or known._state[2])
     model = copy(known)

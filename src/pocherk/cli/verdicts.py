@@ -52,6 +52,27 @@ class FitOptions:
             "layout are evidence. [default: for mail and chats]",
         ),
     ] = None
+    features: Annotated[
+        str | None,
+        Option(
+            metavar="KINDS",
+            help="Count only these, with commas between: function-words, words, letters, "
+            "patterns; or tags, for syntax alone. [default: words,letters,patterns]",
+        ),
+    ] = None
+    stopwords: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Leave out these words, their letters and their patterns: a list, one on a line.",
+        ),
+    ] = None
+
+    def keywords(self) -> dict[str, Any]:
+        """For ``fitted``."""
+        from pocherk.api.loading import read_words
+
+        return asdict(self) | {"stopwords": self.stopwords and read_words(self.stopwords)}
 
 
 @dataclass(frozen=True)
@@ -92,8 +113,7 @@ class ModelOptions(PolicyOptions):
     ] = None
 
     def keywords(self) -> dict[str, Any]:
-        """For ``fitted``."""
-        options = asdict(self)
+        options = super().keywords()
         options["n_mfw"] = n_mfw_of(options.pop("mfw"))
         return options | {
             key: options[key] and options[key].lower() for key in ("method", "variant")
@@ -223,7 +243,7 @@ def verify(
         impostors=others,
         background=behind,
         seed=seed,
-        **asdict(fitting),
+        **fitting.keywords(),
     )
     out.deliver(result, **figure)
 
@@ -310,7 +330,7 @@ def segment(
     known, book, others = None, None, background
     if paths[1:]:
         known, (book, others) = whole.load_known(paths[0], book=paths[1], background=background)  # type: ignore[assignment]
-    book, options = book or whole.load(paths), {**asdict(fitting), "background": others or None}
+    book, options = book or whole.load(paths), {**fitting.keywords(), "background": others or None}
     shown: Any = marks_file or marks
     if parts:
         first = Text(marked_for(book, parts)[0], 0)

@@ -24,7 +24,9 @@ from pocherk.engine.scoring import Fit, Marks, Method, Scorer, Training, mark
 from pocherk.engine.trials import Trials
 from pocherk.features.style.chance import Vectors
 from pocherk.features.style.counting import Counter
+from pocherk.features.style.scope import EVERYTHING, Scope
 from pocherk.features.style.spacing import are_verse, with_spacing
+from pocherk.features.style.syntax import with_tags
 
 Uses = tuple[bool, ...]
 """Whether each method of a model counts."""
@@ -57,6 +59,7 @@ class Model:
     weights: Floats
     whole: Fit
     source: Trials | Kept
+    scope: Scope = EVERYTHING
     calibrations: dict[Uses, Calibration] = field(default_factory=dict)
     _profiles: dict[tuple[int, int], Profile] = field(default_factory=dict)
     _last_counters: list[tuple[Ids, list[Counter]]] = field(default_factory=list)
@@ -67,7 +70,7 @@ class Model:
     ) -> "Model":
         joining: list[type[Method]] = []
         if LEADING[method].is_cosine:
-            joining += [Lines] if _is_verse(reference) else []
+            joining += [Lines] if not reference.scope.features and _is_verse(reference) else []
             joining += [Typing] if as_typed else []
         reference = replace(reference, is_spaced=True) if joining else reference
         methods = (LEADING[method].of(reference, **options), *(it.of(reference) for it in joining))
@@ -75,7 +78,8 @@ class Model:
         # Every use needs the folds. Fitting them here keeps the first question as quick as any.
         _ = trials.work_folds
         authors = reference.names[: cohort.candidates]
-        return cls(authors, cohort, methods, method_weights(trials), trials.whole, trials)
+        weights = method_weights(trials)
+        return cls(authors, cohort, methods, weights, trials.whole, trials, reference.scope)
 
     @property
     def trials(self) -> Trials:
@@ -93,6 +97,7 @@ class Model:
     @property
     def settings(self) -> dict[str, Any]:
         own = {key: value for method in self.methods for key, value in method.settings.items()}
+        own |= self.scope.settings
         joined = zip(self.methods[1:], self.weights[1:].tolist(), strict=True)
         weights = {f"{method.name}_weight": weight for method, weight in joined}
         background = len(self.cohort.books) - len(self.authors)
@@ -143,7 +148,9 @@ class Model:
                 uses[:, at] = are_verse(running)
         if len(self.methods) > 1 and (self.is_typed or running.originals):
             running = with_spacing(running)
-        needs_marks = self.methods[0].is_cosine
+        if self.scope.counts("tags"):
+            running = with_tags(running, list(corpus))
+        needs_marks = self.methods[0].is_cosine and self.scope.counts_marks
         spans, questions = self.intake.questions(corpus, running, self.whole, needs_marks)
         questions = [self._held_out(it) if it.source else it for it in questions]
         return Examination(self, running, spans, questions, self._counters(running), uses)

@@ -14,7 +14,9 @@ from pocherk.core.stream import Stream
 from pocherk.engine.tuning import TUNING
 from pocherk.features.books import books_of
 from pocherk.features.inspection import Inspection, linked_groups
+from pocherk.features.style.scope import EVERYTHING, Scope
 from pocherk.features.style.spacing import with_spacing
+from pocherk.features.style.syntax import with_tags
 from pocherk.features.windows import equal_parts, spaced_windows
 
 MOST_CANDIDATES = 1000
@@ -56,6 +58,8 @@ class Reference:
     """Whether the text is word for word an earlier one of its author's, and so is not counted."""
     is_spaced: bool = False
     """Whether the tokens carry the white space after them."""
+    scope: Scope = EVERYTHING
+    """What every method may count."""
 
     @classmethod
     def of(cls, corpus: Corpus, known: int | None = None) -> "Reference":
@@ -95,6 +99,8 @@ class Reference:
 
     @cached_property
     def running(self) -> RunningText:
+        if self.scope.counts("tags"):
+            return with_tags(self.corpus.running, list(self.corpus))
         return with_spacing(self.corpus.running) if self.is_spaced else self.corpus.running
 
     @cached_property

@@ -28,6 +28,7 @@ from pocherk.engine.scoring import Fit, Kinds, Method, Scorer, Stored
 from pocherk.engine.tuning import Prior
 from pocherk.features.fingerprints import Fingerprints
 from pocherk.features.language import LanguageProfile
+from pocherk.features.style.scope import Scope
 from pocherk.features.units import derive_units
 from pocherk.storage.container import open_archive, write_archive
 from pocherk.storage.indexes import (
@@ -72,6 +73,7 @@ def write_model(saved: SavedModel, path: str | PathLike[str]) -> None:
             "false_accept": saved.policy.false_accept,
             "closed_set": saved.policy.closed_set,
         },
+        "scope": {"features": model.scope.features, "stopwords": model.scope.stopwords},
         "notes": saved.notes,
         "authors": model.authors,
         "prior": calibration.prior._asdict(),
@@ -174,7 +176,8 @@ def _model(header: dict[str, Any], arrays: Arrays) -> Model:
     second_opinion = restored(kept("second_opinion", header["second_opinion"]))
     source = Kept(_intake(kept("intake", header["intake"])), profiles, second_opinion)
     kinds = Kinds(*(arrays[f"kinds.{it}"] for it in ("columns", "origin", "scale", "axes")))
-    model = Model(authors, cohort, methods, weights, Fit(scorers, kinds), source)
+    scope = Scope(*(tuple(header["scope"][it]) for it in ("features", "stopwords")))
+    model = Model(authors, cohort, methods, weights, Fit(scorers, kinds), source, scope)
     for at, stored in enumerate(header["calibrations"]):
         levels = {
             step: _level(kept(f"level{at}-{step}", it)) for step, it in enumerate(stored["levels"])

@@ -1,20 +1,23 @@
 """Classic Delta to each author's profile, in the frame of the other method."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.corpus import Corpus, RunningText
+from pocherk.core.errors import PocherkError
 from pocherk.core.stream import Stream
-from pocherk.engine.reference import Reference
+from pocherk.engine.reference import Reference, word_settings
 from pocherk.engine.scoring import Stored, Training
 from pocherk.features.frequencies import select_units
 from pocherk.features.selection import Selection
 from pocherk.features.style.chance import Vectors
 from pocherk.features.style.counting import StyleCounter
+from pocherk.features.style.function_words import are_function_words
 from pocherk.features.style.selection import Style
 from pocherk.features.windows import equal_parts
 from pocherk.measures.distances import MetricLike, between, scaled
@@ -90,13 +93,14 @@ class Classic:
     @classmethod
     def of(cls, reference: Reference, **options: Any) -> Self:
         """The options are ``n_mfw``, ``variant`` and ``culling``."""
-        corpus, words = reference.corpus, reference.inspection.words
         selection = Selection(options.get("n_mfw", DEFAULT_MFW), options.get("culling", 0))
-        chosen = select_units(
-            Corpus(corpus.entries, words, corpus.settings), selection, words.vocabulary
-        )
         variant = options.get("variant", DEFAULT_VARIANT)
-        return cls(_of_words(words.vocabulary.take(chosen)), variant, selection.culling)
+        return cls.over(most_frequent(reference, selection), variant, selection.culling)
+
+    @classmethod
+    def over(cls, words: list[str], variant: str = DEFAULT_VARIANT, culling: float = 0) -> Self:
+        style = Style(words, [], np.zeros(0, np.int64), np.ones(len(words)))
+        return cls(style, variant, culling)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -114,8 +118,7 @@ class Classic:
         if len(vectors) < _FEWEST_WORKS:
             spans = reference.bundles.select(np.flatnonzero(bundles))
             vectors = training.counter.vectors(equal_parts(spans, np.full(len(spans), _PARTS))[0])
-        # A word that is on the list only for a held-out work, such as its hero, must not count.
-        is_listed = everything[bundles].mean(axis=0) >= everything.mean(axis=0).min()
+        is_listed = listed_by(everything, bundles)
         if np.ptp(vectors[:, is_listed], axis=0).any():
             vectors = vectors * is_listed
         return DeltaScorer(authors, centres, vectors, self.variant)
@@ -128,8 +131,24 @@ class Classic:
     def restored(cls, stored: Stored) -> tuple[Self, DeltaScorer]:
         centres, variant = stored["centres"], stored["variant"]
         scorer = DeltaScorer(np.arange(len(centres)), centres, stored["statistics"], variant)
-        return cls(_of_words(stored["words"]), variant, stored["culling"]), scorer
+        return cls.over(stored["words"], variant, stored["culling"]), scorer
 
 
-def _of_words(words: list[str]) -> Style:
-    return Style(words, [], np.zeros(0, np.int64), np.ones(len(words)))
+def most_frequent(reference: Reference, selection: Selection) -> list[str]:
+    """In rank order, of the words that the reference's scope allows."""
+    words, scope = reference.inspection.words, reference.scope
+    corpus = Corpus(reference.corpus.entries, words, word_settings(reference.corpus))
+    most, only_function = selection.n_mfw, scope.has_function_words_only
+    enough = None if most is None or only_function else most + len(scope.stopwords)
+    units = select_units(corpus, replace(selection, n_mfw=enough), words.vocabulary)
+    ranked, stopped = words.vocabulary.take(units), frozenset(scope.stopwords)
+    allowed = compress(ranked, are_function_words(ranked)) if only_function else ranked
+    if chosen := [word for word in allowed if word not in stopped][:most]:
+        return chosen
+    raise PocherkError("No word is left to count. Leave out fewer words with --stopwords.")
+
+
+def listed_by(frequencies: Vectors, bundles: Flags) -> Flags:
+    """A word that is on the list only for a held-out work, such as its hero, must not count."""
+    is_listed: Flags = frequencies[bundles].mean(axis=0) >= frequencies.mean(axis=0).min()
+    return is_listed

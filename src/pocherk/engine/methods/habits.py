@@ -21,7 +21,8 @@ class Typing:
 
     @classmethod
     def of(cls, reference: Reference, **options: Any) -> Self:
-        return cls(choose_habits(cls.kind, reference.running, sample_of(reference)))
+        stopwords = reference.scope.stopwords
+        return cls(choose_habits(cls.kind, reference.running, sample_of(reference), stopwords))
 
     @property
     def settings(self) -> dict[str, Any]:

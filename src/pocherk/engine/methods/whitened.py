@@ -1,7 +1,7 @@
 """Cosine Delta in a space where the variation within authors has been divided out."""
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from pocherk.engine.tuning import TUNING
 from pocherk.features.style.chance import BLOCK_TOKENS, Vectors
 from pocherk.features.style.counting import StyleCounter
 from pocherk.features.style.selection import Style, choose_style
+from pocherk.features.style.syntax import Tagged
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +88,7 @@ class WhitenedScorer:
 @dataclass(frozen=True, eq=False)
 class Whitened:
     features: Style
+    counts_tags: bool = False
 
     name: ClassVar[str] = "whitened"
     is_cosine: ClassVar[bool] = True
@@ -94,6 +96,7 @@ class Whitened:
 
     @classmethod
     def of(cls, reference: Reference, **options: Any) -> Self:
+        """The option ``scope`` replaces the reference's."""
         works, work_of = np.unique(reference.work_of_bundle, return_inverse=True)
         authors, weights = (
             reference.author_of_work[works],
@@ -102,24 +105,34 @@ class Whitened:
         sample, runs = sample_of(reference), _runs(work_of[reference.chunks[1]])
         samples = [sample.select(slice(*run)) for run in zip(*runs, strict=True)]
         shares = weights / np.bincount(authors, weights)[authors]
-        return cls(choose_style(reference.running, samples, authors, shares, TUNING.words))
+        scope = options.get("scope", reference.scope)
+        running = _as_counted(reference.running, counts_tags := scope.counts("tags"))
+        style = choose_style(running, samples, authors, shares, TUNING.words, scope)
+        return cls(style, counts_tags)
 
     @property
     def settings(self) -> dict[str, Any]:
         return {"method": self.name, "features": len(self.features)}
 
     def counter(self, running: RunningText) -> StyleCounter:
-        return StyleCounter(self.features, running)
+        return StyleCounter(self.features, _as_counted(running, self.counts_tags))
 
     def stored(self, scorer: WhitenedScorer) -> Stored:
         own = self.features
-        listed = {"words": own.words, "grams": own.grams, "patterns": own.patterns}
-        return {**listed, "rates": own.rates, **scorer.stored()}
+        listed: dict[str, Any] = {"words": own.words, "grams": own.grams, "patterns": own.patterns}
+        listed |= {"lexicon": own.lexicon, "stopwords": own.stopwords, "rates": own.rates}
+        flags = {"spells_rare_words": own.spells_rare_words, "counts_tags": self.counts_tags}
+        return {**listed, **flags, **scorer.stored()}
 
     @classmethod
     def restored(cls, stored: Stored) -> tuple[Self, WhitenedScorer]:
-        style = Style(stored["words"], stored["grams"], stored["patterns"], stored["rates"])
-        return cls(style), WhitenedScorer.restored(stored)
+        keys = ("words", "grams", "patterns", "rates", "lexicon", "stopwords", "spells_rare_words")
+        style = Style(*(stored[key] for key in keys))
+        return cls(style, stored["counts_tags"]), WhitenedScorer.restored(stored)
+
+
+def _as_counted(running: RunningText, counts_tags: bool) -> RunningText:
+    return cast(Tagged, running).syntax if counts_tags else running
 
 
 def sample_of(reference: Reference) -> Stream:

@@ -60,7 +60,7 @@ class Counter(ABC):
 class StyleCounter(Counter):
     def __init__(self, style: Style, running: RunningText) -> None:
         super().__init__(style.rates, running)
-        self._types = TokenTypes.of(running, style.words)
+        self._types = style.types_in(running)
         self._bounds, self._columns = _columns_of_types(style, running, self._types)
         self._pattern_columns = np.full(NO_PATTERN + 1, -1, np.int32)
         self._pattern_columns[style.patterns] = np.arange(len(style.patterns)) + (
@@ -104,14 +104,15 @@ class StyleCounter(Counter):
 
 def _columns_of_types(style: Style, running: RunningText, types: TokenTypes) -> tuple[Ints, Ids]:
     """The words and n-grams of type ``i`` are ``columns[bounds[i] : bounds[i + 1]]``."""
-    spelled_out = np.flatnonzero(types.has_grams)
+    spelled_out = np.flatnonzero(types.has_grams & bool(style.grams))
     spans, owners = gram_spans(Vocabulary(running.forms.spell(running.form_of[spelled_out])))
     interner = Interner(len(style.grams))
     interner.add(*Vocabulary.of(style.grams).spans)
     grams = interner.add(*spans, insert=False)
-    listed = np.flatnonzero(types.ranks >= 0)
+    ranks = types.ranks if style.lexicon is None else TokenTypes.of(running, style.words).ranks
+    listed = np.flatnonzero(ranks >= 0)
     owners = np.concatenate([listed, spelled_out[owners[grams >= 0]]])
-    columns = np.concatenate([types.ranks[listed], grams[grams >= 0] + len(style.words)])
+    columns = np.concatenate([ranks[listed], grams[grams >= 0] + len(style.words)])
     sizes = np.bincount(owners, minlength=len(types.ranks))
     return bounds_of(sizes), columns[np.argsort(owners, kind="stable")]
 

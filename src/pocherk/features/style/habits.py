@@ -5,7 +5,7 @@ as typed. For verse, a line is its number of words and its number of syllables.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -101,7 +101,9 @@ def habit_of(feature: str) -> tuple[str, str] | None:
     return None
 
 
-def choose_habits(kind: Kind, spaced: RunningText, sample: Stream) -> Habits:
+def choose_habits(
+    kind: Kind, spaced: RunningText, sample: Stream, stopwords: Sequence[str] = ()
+) -> Habits:
     """From spans of a text that has been through ``with_spacing``."""
     writer = _Writer(kind, spaced)
     symbols, _, is_first = writer.write(sample)
@@ -121,7 +123,7 @@ def choose_habits(kind: Kind, spaced: RunningText, sample: Stream) -> Habits:
         counts.append(seen[chosen])
         shorter = np.roll(column_of[keys], 1)
         can_go_on = (shorter >= 0) & (symbols >= 0) & ~is_first
-    spellings = _spellings(spaced, sample) if kind == "habit" else {}
+    spellings = _spellings(spaced, sample, stopwords) if kind == "habit" else {}
     rates = np.concatenate([*counts, list(spellings.values())]) / sample.lengths.sum()
     names = [writer.symbols[it] for it in listed]
     return Habits(kind, names, np.vstack(runs).astype(np.int32), list(spellings), rates)
@@ -231,9 +233,10 @@ def _shape(token: str) -> str:
     return case + "ё" * ("ё" in token) + drawn_out + (f"{joint[0]}a" if joint else "")
 
 
-def _spellings(spaced: RunningText, sample: Stream) -> dict[str, int]:
+def _spellings(spaced: RunningText, sample: Stream, stopwords: Sequence[str]) -> dict[str, int]:
     ids = sample.ids[span_positions(sample.starts, sample.lengths)]
     counts = np.bincount(ids, minlength=len(spaced.form_of)) * spaced.is_word
+    counts[np.isin(spaced.form_of, spaced.forms.ids_of(stopwords))] = 0
     common = _commonest(np.bincount(spaced.form_of, counts).astype(np.int64), _COMMON_FORMS)
     types = np.flatnonzero(np.isin(spaced.form_of, common) & (counts > 0))
     ways: dict[int, dict[str, int]] = {}
