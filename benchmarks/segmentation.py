@@ -130,14 +130,16 @@ def confidences(spliced, results):
     return "{:.2f}, {:.2f}".format(*np.mean(pairs, axis=0)) if pairs else ""
 
 
-def trial(language, fold_number, count, seed, with_delta):
+def trial(language, fold_number, count, seed, with_delta, with_known):
     fold = folds(language, open_set=True)[fold_number]
     spliced, single = books(fold, count, seed)
-    model = pocherk.Attributor().fit(fold.known_texts())
+    methods = {"segment BOOK": None}
+    if with_known:
+        methods = {"segment KNOWN BOOK": pocherk.Attributor().fit(fold.known_texts())} | methods
     if with_delta:
         row = figures(spliced, list(by_rolling_delta(fold, spliced, single)))
         print("|", " | ".join([language, "rolling Delta", *row, "", "", ""]), "|", flush=True)
-    for name, known in (("segment KNOWN BOOK", model), ("segment BOOK", None)):
+    for name, known in methods.items():
         results = [pocherk.segment(known, {"book": book.text}) for book in spliced + single]
         row = figures(spliced, [found(it) for it in results], results)
         row.append(confidences(spliced + single, results))
@@ -154,6 +156,7 @@ def main():
     parser.add_argument("--books", type=int, default=12)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--no-delta", action="store_true")
+    parser.add_argument("--alone", action="store_true", help="only without known texts")
     options = parser.parse_args()
     warnings.simplefilter("ignore", pocherk.PocherkWarning)
     columns = [
@@ -164,7 +167,8 @@ def main():
     ]
     print("|", " | ".join(columns), "|\n" + "| --- " * len(columns) + "|")
     for language in LANGUAGES:
-        trial(language, options.fold, options.books, options.seed, not options.no_delta)
+        with_delta = not (options.no_delta or options.alone)
+        trial(language, options.fold, options.books, options.seed, with_delta, not options.alone)
 
 
 if __name__ == "__main__":

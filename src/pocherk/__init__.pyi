@@ -8,6 +8,7 @@ from .api.contrasting import compare as compare
 from .api.contrasting import contrast as contrast
 from .api.describing import check as check
 from .api.describing import distances as distances
+from .api.describing import rolling as rolling
 from .api.describing import word_table as word_table
 from .api.estimators import DeltaClassifier as DeltaClassifier
 from .api.estimators import FrequencyVectorizer as FrequencyVectorizer

@@ -9,13 +9,11 @@ import numpy as np
 
 from pocherk.analyses.contrast.comparison import function_word_shares
 from pocherk.analyses.distances import measure_against, measure_all
-from pocherk.analyses.segmentation.rolling import measure_rolling
 from pocherk.api.arguments import (
     Side,
     Texts,
     TextsOrTable,
     Words,
-    as_corpus,
     as_countable,
     as_side,
     as_sides,
@@ -27,6 +25,7 @@ from pocherk.api.arguments import (
     require_word,
     strings_only,
 )
+from pocherk.api.describing import rolling
 from pocherk.core.arrays import Floats, Ids, Ints
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import PocherkError, WrongTypeError
@@ -163,16 +162,8 @@ def rolling_delta(
     >>> curves.idxmin(axis=1).to_dict()
     {1: 'a', 2: 'a', 3: 'b', 4: 'b'}
     """
-    selection = Selection(n_mfw, culling, **features)
-    known, book = as_corpus(reference, "reference"), as_side(text, "text")
-    if len(book) > 1:
-        raise PocherkError(f"text must be one text, not {len(book):,}. Pass them one at a time.")
-    basis = known if statistics is None else as_corpus(statistics, "statistics")
-    require_alike(known, book, basis)
-    middles, values, settings = measure_rolling(
-        book, known, basis, window, step, selection, variant
-    )
-    return _frame(values, middles, _keys(reference), settings)
+    curves = rolling(reference, text, window, step, n_mfw, variant, culling, statistics, **features)
+    return _frame(curves.values, curves.middles, _keys(reference), curves.settings)
 
 
 def zeta(

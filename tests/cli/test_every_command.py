@@ -25,6 +25,7 @@ def folder(examples, tmp_path):
         "verify {known} {letter} --author Gossip",
         "evaluate {known}",
         "segment {known} {letter}",
+        "rolling {known} {letter} --window 300 --step 100",
         "check {known}",
         "cluster {known}",
         "delta {known}",

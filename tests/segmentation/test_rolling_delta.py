@@ -63,3 +63,38 @@ def test_equals_delta_on_windows_cut_by_hand(known, variant, window, step):
 def test_refusals(reference, text, options, message):
     with pytest.raises(pocherk.PocherkError, match=message):
         rolling_delta(reference, text, **{"window": 3, "step": 1} | options)
+
+
+@pytest.fixture(scope="module")
+def journey(examples):
+    return examples / "questioned/Journey.txt"
+
+
+def test_the_command_gives_the_numbers_of_the_function(cli, examples, known, journey, tmp_path):
+    options = "--window", 400, "--step", 150, "--mfw", 60, "--variant", "Cosine"
+    files = "-o", tmp_path / "curves.csv", "--plot", tmp_path / "curves.svg"
+    run = cli("rolling", examples / "known", journey, *options, *files, "--json")
+    want = rolling_delta(known, pocherk.load(journey), 400, 150, 60, "cosine")
+    data = json.loads(run.stdout)
+    assert data["middles"] == list(want.index)
+    assert data["distances"] == want.to_dict("list")
+    runs = [it["nearest"] for it in data["runs"] for _ in range(it["windows"])]
+    assert runs == list(want.idxmin(axis=1))
+    assert (tmp_path / "curves.csv").read_text("utf-8-sig").startswith("middle,Chronicler_Market")
+    svg = (tmp_path / "curves.svg").read_text("utf-8")
+    assert all(it in svg for it in (*runs, "Cosine Delta", "the others"))
+
+
+@pytest.mark.parametrize(("language", "word"), [("en", "1 window of"), ("ru", "1 окно длиной")])
+def test_one_window_against_one_text(language, word, tmp_path):
+    result = pocherk.rolling({"a": list("xxxyxyyy")}, list("xxy"), 3, 1)
+    assert [(it.first, it.last, it.nearest, it.second) for it in result.runs] == [(1, 1, "a", None)]
+    assert word in result.to_text(language)
+    result.save(tmp_path / "one.svg", language=language)
+    assert word in (tmp_path / "one.svg").read_text("utf-8")
+
+
+def test_mistakes_at_the_command_line(cli, examples, journey):
+    for book, message in [(journey, "smaller window"), (journey.parent, "must be one text")]:
+        run = cli("rolling", examples / "known", book)
+        assert run.exit_code == 1 and message in run.stderr

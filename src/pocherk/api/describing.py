@@ -1,4 +1,4 @@
-"""``pocherk.check``, ``word_table`` and ``distances``: what a corpus holds, as results."""
+"""``pocherk.check``, ``word_table``, ``distances`` and ``rolling``: what texts hold, as results."""
 
 from typing import Unpack
 
@@ -10,8 +10,18 @@ from pocherk.analyses.distances import (
     measure_all,
     measure_nearest,
 )
+from pocherk.analyses.segmentation.rolling import RollingDistances, measure_rolling
 from pocherk.analyses.word_tables import WordTable, tabulate
-from pocherk.api.arguments import Texts, TextsOrTable, as_corpus, as_countable, require_alike
+from pocherk.api.arguments import (
+    Side,
+    Texts,
+    TextsOrTable,
+    as_corpus,
+    as_countable,
+    as_side,
+    require_alike,
+)
+from pocherk.core.errors import PocherkError
 from pocherk.features.selection import DefaultCount, Selection, WordOptions
 from pocherk.measures.variants import VariantLike
 
@@ -68,3 +78,31 @@ def distances(
     if reference is None:
         return measure_all(texts, selection, variant)
     return measure_against(texts, reference, reference, selection, variant)
+
+
+def rolling(
+    reference: Texts,
+    text: Side,
+    window: int = 5000,
+    step: int = 1000,
+    n_mfw: int | None = _HUNDRED,
+    variant: VariantLike = "burrows",
+    culling: float = 0.0,
+    statistics: Texts | None = None,
+    **features: Unpack[WordOptions],
+) -> RollingDistances:
+    """The numbers of ``rolling_delta``, with their figure and the ``runs`` of each nearest text.
+
+    >>> curves = rolling({"a": list("xxxy"), "b": list("xyyy")}, list("xxxyyy"), 3, 1)
+    >>> [(run.nearest, run.first, run.last) for run in curves.runs]
+    [('a', 1, 2), ('b', 3, 4)]
+    """
+    selection = Selection(n_mfw, culling, **features)
+    known, book = as_corpus(reference, "reference"), as_side(text, "text")
+    if len(book) > 1:
+        raise PocherkError(
+            f"The text to roll over must be one text, not {len(book):,}. Give them one at a time."
+        )
+    basis = known if statistics is None else as_corpus(statistics, "statistics")
+    require_alike(known, book, basis)
+    return measure_rolling(book, known, basis, window, step, selection, variant)

@@ -19,7 +19,7 @@ COMMANDS = {
     "app": "serving",
     **dict.fromkeys(("report", "attribute", "verify", "evaluate", "segment"), "verdicts"),
     "check": "texts",
-    **dict.fromkeys(("cluster", "delta", "table"), "distances"),
+    **dict.fromkeys(("cluster", "delta", "rolling", "table"), "distances"),
     **dict.fromkeys(("zeta", "compare"), "contrasts"),
     **dict.fromkeys(("concordance", "words", "index"), "texts"),
 }

@@ -1,4 +1,4 @@
-"""The commands on word frequencies: table, delta and cluster."""
+"""The commands on word frequencies: table, delta, rolling and cluster."""
 
 import os
 import re
@@ -116,6 +116,41 @@ def delta(
     result = distances(
         source, variant=variant, against=reference if against else None, nearest=nearest, **keywords
     )
+    out.deliver(result, colour_by=colour_by)
+
+
+def rolling(
+    known: Annotated[
+        Path, Argument(metavar="KNOWN", help="The texts to measure against: a folder or an index.")
+    ],
+    book: Annotated[Path, Argument(metavar="BOOK", help="The text to move the window over.")],
+    *,
+    window: Annotated[int, Option(min=1, metavar="N", help="The words in a window.")] = 5000,
+    step: Annotated[
+        int, Option(min=1, metavar="N", help="The words from one window to the next.")
+    ] = 1000,
+    variant: VariantName = "burrows",
+    selection: WordOptions,
+    out: FigureOptions,
+    colour_by: ColourBy = "author",
+    reading: UnitOptions,
+) -> None:
+    """Rolling Delta: the distance from each window of a book to each known text.
+
+    The default is 100 words. The screen shows which text is nearest where; -o and --json give
+    every distance, and --plot draws the curves. To test for a change of hand, use segment.
+    """
+    from pocherk.api.describing import rolling as roll
+
+    variant_of(variant := variant.lower())
+    keywords = selection.keywords()
+    reference, text = all_read(
+        lambda: reading.load_side(known, "known", "questioned", keep_text=False),
+        lambda: reading.load_side(book, "questioned", "questioned", keep_text=False),
+    )
+    say_authors(reference.entries)
+    warn_of_both(text, reference)
+    result = roll(reference, text, window, step, variant=variant, **keywords)
     out.deliver(result, colour_by=colour_by)
 
 

@@ -12,7 +12,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from pocherk.analyses.segmentation.alone import Contrasts
 from pocherk.analyses.segmentation.book import Book, Locator, stretches
 from pocherk.analyses.segmentation.change_points import (
     Hands,
@@ -21,6 +20,7 @@ from pocherk.analyses.segmentation.change_points import (
     running_sums,
     wandering,
 )
+from pocherk.analyses.segmentation.contrasts import Contrasts
 from pocherk.analyses.segmentation.result import (
     LEAST_P_VALUE,
     POINTS_IN_A_CURVE,

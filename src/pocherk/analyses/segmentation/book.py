@@ -17,7 +17,7 @@ from pocherk.features.language import LanguageProfile, native_sentences
 # The full stop of an initial, or of a title such as 'Mr.', ends no sentence.
 _SENTENCE_END = re.compile(
     r"[.!?…](?<!\b[A-ZА-Я]\.)(?<!\b[A-Z][rst]\.)(?<!\bMrs\.)[»”“\"'’)\]]*\s+(?![—–-]?\s*[a-zа-яё])"
-    r"|[。！？]+[」』”]*|\n\s*\n"
+    r"|[。．！？।॥؟۔։]+[」』”]*|\n\s*\n"
 )
 # In tokens. Text without full stops is cut into lengths of this.
 _LONGEST_SENTENCE = 120
@@ -102,7 +102,12 @@ class Book:
 
     @property
     def words_passed_over(self) -> int:
-        return self.words - int(self._is_word[self.kept].sum())
+        return self.words - len(self.word_positions)
+
+    @cached_property
+    def word_positions(self) -> Ints:
+        """Of the kept tokens that are words."""
+        return np.flatnonzero(self._is_word[self.kept])
 
     def opens_line(self, position: int) -> bool:
         token = self.kept[position]
@@ -150,6 +155,7 @@ class Locator:
     leaning: Leaning
     flank: int
     """How many blocks on each side of the part in doubt show what the two sides are like."""
+    reach: int = _REACH
 
     def places(self, cuts: Ints) -> list[Place]:
         """For cuts in tokens, with 0 and the end."""
@@ -159,11 +165,13 @@ class Locator:
     def _place(self, change: int, first: int, cut: int, last: int) -> Place:
         low, high = (
             cut
-            + int(np.clip((end - cut) * _SHARE_IN_DOUBT, *np.array([-1, 1]) * _REACH * self.block))
+            + int(
+                np.clip((end - cut) * _SHARE_IN_DOUBT, *np.array([-1, 1]) * self.reach * self.block)
+            )
             for end in (first, last)
         )
-        reach = round(self.flank * self.block)
-        start, stop = max(low - reach, first), min(high + reach, last)
+        flank = round(self.flank * self.block)
+        start, stop = max(low - flank, first), min(high + flank, last)
         sentences = self.book.sentences
         inner = sentences[slice(*np.searchsorted(sentences, [start + 1, stop]))]
         doubtful = inner[(inner >= low) & (inner <= high)]

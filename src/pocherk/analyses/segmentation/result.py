@@ -105,7 +105,11 @@ class Curves:
     """Shape (windows, candidates): the likeness to each. Without known texts, one column: the
     contrast between the text before and after."""
     threshold: float | None
-    """About where a long stretch gets a name, or where a contrast is significant."""
+    """About where a long stretch gets a name; or the contrast that every change exceeds."""
+    lone_threshold: float | None = None
+    """Without known texts, the contrast that a change must exceed if it is the only one."""
+    peaks: tuple[int, ...] = ()
+    """Without known texts, for each boundary, the row whose contrast decided it."""
 
 
 def extent(book: Book, first: int, last: int) -> tuple[int, int, int, int]:
@@ -208,6 +212,8 @@ class Segmentation(Result):
                 "words": self.curves.words.tolist(),
                 "values": dict(zip(names, self.curves.values.T.round(4).tolist(), strict=True)),
                 "threshold": self.curves.threshold,
+                "lone_threshold": self.curves.lone_threshold,
+                "peaks": list(self.curves.peaks),
             },
             "settings": self.settings,
         }

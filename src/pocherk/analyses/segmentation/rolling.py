@@ -1,15 +1,17 @@
 """Rolling Delta (Rybicki, Hoover and Kestemont 2014): distances from a window moved over a text."""
 
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass, replace
+from itertools import pairwise
+from typing import Any, ClassVar
 
 import numpy as np
 
 from pocherk.analyses.distances import settings_of
 from pocherk.analyses.segmentation.change_points import running_sums
 from pocherk.core.arrays import Floats, Ids, Ints, bounds_of
-from pocherk.core.corpus import Corpus, FrequencyTable
+from pocherk.core.corpus import Corpus, Entry, FrequencyTable
 from pocherk.core.errors import PocherkError, listed, require_count
+from pocherk.core.result import Result, Table
 from pocherk.core.stream import Stream
 from pocherk.features.counts import count_matrix
 from pocherk.features.frequencies import select_units
@@ -19,11 +21,71 @@ from pocherk.measures import distances
 from pocherk.measures.variants import VariantLike, variant_of
 
 
-class RollingDistances(NamedTuple):
+@dataclass(frozen=True)
+class Run:
+    """Windows in a row that have the same nearest text."""
+
+    first: int
+    last: int
+    """The middles of the first and of the last."""
+    windows: int
+    nearest: str
+    distance: float
+    """The mean over these windows."""
+    second: str | None
+    second_distance: float | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RollingDistances(Result):
+    name: str
+    reference: tuple[Entry, ...]
     middles: Ints
+    """How many units come before the middle of each window."""
     values: Floats
     """Shape (windows, reference texts)."""
     settings: dict[str, Any]
+
+    view: ClassVar = "rolling:view"
+    figure: ClassVar = "rolling"
+
+    @property
+    def names(self) -> list[str]:
+        return [entry.name for entry in self.reference]
+
+    @property
+    def runs(self) -> list[Run]:
+        nearest, names = self.values.argmin(axis=1), self.names
+        runs = []
+        for first, stop in pairwise(np.flatnonzero(np.diff(nearest, prepend=-1, append=-1))):
+            means, own = self.values[first:stop].mean(axis=0), nearest[first]
+            second = next((it for it in np.argsort(means, kind="stable") if it != own), None)
+            runs.append(
+                Run(
+                    *(int(self.middles[first]), int(self.middles[stop - 1]), int(stop - first)),
+                    *(names[own], float(means[own])),
+                    None if second is None else names[second],
+                    None if second is None else float(means[second]),
+                )
+            )
+        return runs
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "text": self.name,
+            "middles": self.middles.tolist(),
+            "distances": dict(zip(self.names, self.values.T.tolist(), strict=True)),
+            "runs": [asdict(run) for run in self.runs],
+            "settings": self.settings,
+        }
+
+    def tables(self) -> list[Table]:
+        rows = zip(self.middles.tolist(), self.values.tolist(), strict=True)
+        runs = [tuple(asdict(run).values()) for run in self.runs]
+        return [
+            Table("Distances", ("middle", *self.names), [(at, *row) for at, row in rows]),
+            Table("Runs", tuple(Run.__dataclass_fields__), runs),
+        ]
 
 
 def measure_rolling(
@@ -59,6 +121,8 @@ def measure_rolling(
     rows = table.values if basis is known else shares(known)
     centroids = np.add.reduceat(rows, bounds_of(counts)[:-1]) / counts[:, None]
     return RollingDistances(
+        text.entries[0].name,
+        reference.entries,
         np.arange(len(questioned)) * step + window // 2,
         distances.delta_between(shares(questioned), centroids, measure, table.values),
         settings_of(table, selection, variant) | {"window": window, "step": step},

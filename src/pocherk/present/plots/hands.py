@@ -32,6 +32,8 @@ _LEFT, _TITLE, _MARKS, _BAND, _GAP, _CURVES, _AXIS = 0.55, 0.3, 0.22, 0.4, 0.1, 
 _FEWEST_NAMED, _MOST_NAMED, _LONGEST_MARK, _LONGEST_NAME = 4, 12, 18, 24
 _INTERVAL: dict[str, Any] = {"color": INK, "alpha": 0.18, "linewidth": 0}
 _THRESHOLD: dict[str, Any] = {"color": INK, "linewidth": 0.6, "linestyle": (0, (4, 3))}
+_LONE: dict[str, Any] = _THRESHOLD | {"linestyle": (0, (1, 2))}
+_PEAK: dict[str, Any] = {"color": INK, "marker": "o", "markersize": 3.5, "linestyle": ""}
 _KEY_PLACE: dict[str, Any] = {
     "loc": "upper left",
     "bbox_to_anchor": (1.02, 1),
@@ -124,8 +126,10 @@ def _draw_curves(curves: Axes, result: Segmentation, palette: Palette, say: Word
         curves.plot(words, values[:, at], zorder=3 if name in named else 1, **look)
     if not result.candidates:
         curves.plot(words, values[:, 0], color=INK, linewidth=1)
-    if result.curves.threshold is not None:
-        curves.axhline(result.curves.threshold, **_THRESHOLD)
+        peaks = list(result.curves.peaks)
+        curves.plot(words[peaks], values[peaks, 0], **_PEAK)
+    for level, look, _ in _levels(result):
+        curves.axhline(level, **look)
     if result.obstacle:
         text = say(f"hands.plot.{result.obstacle}")
         curves.text(0.5, 0.5, text, color=GREY, ha="center", transform=curves.transAxes)
@@ -135,6 +139,18 @@ def _draw_curves(curves: Axes, result: Segmentation, palette: Palette, say: Word
     curves.xaxis.set_major_formatter(lambda value, _: say.number(value))
     curves.set_xlabel(say("hands.plot.words"))
     curves.set_ylabel(say("hands.plot.likeness" if result.candidates else "hands.plot.contrast"))
+
+
+def _levels(result: Segmentation) -> list[tuple[float, dict[str, Any], str]]:
+    """The lines that decided, each with its look and the key of its phrase."""
+    last, first = result.curves.threshold, result.curves.lone_threshold
+    if last is None:
+        return []
+    if first is None:
+        return [(last, _THRESHOLD, "naming")]
+    if last == first:
+        return [(last, _THRESHOLD, "level")]
+    return [(last, _THRESHOLD, "several"), (first, _LONE, "lone")]
 
 
 def _named(result: Segmentation) -> list[str]:
@@ -168,9 +184,11 @@ def _key(result: Segmentation, palette: Palette, say: Wording) -> Key:
     for verdict, colour in _NAMELESS.items():
         if named and any(segment.verdict == verdict for segment in result.segments):
             key.append((Patch(color=colour), say(f"hands.plot.{verdict}")))
-    if result.curves.threshold is not None:
-        line = "hands.plot.naming" if named else "hands.plot.level"
-        key.append((Line2D([], [], **_THRESHOLD), say(line, level=result.settings["significance"])))
+    for _, look, phrase in _levels(result):
+        label = say(f"hands.plot.{phrase}", level=result.settings["significance"])
+        key.append((Line2D([], [], **look), label))
+    if result.curves.peaks:
+        key.append((Line2D([], [], **_PEAK), say("hands.plot.peak")))
     if result.boundaries:
         key.append((Patch(**_INTERVAL), say("hands.plot.interval")))
     return key

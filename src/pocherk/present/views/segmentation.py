@@ -111,6 +111,8 @@ def _limits(result: Segmentation) -> Iterator[Message]:
         yield _may_be_missed(result.shortest)
     if not result.candidates:
         yield Message("hands.alone.limits", level=result.settings["significance"])
+        if any(it.p_value > result.settings["significance"] for it in result.boundaries):
+            yield Message("hands.alone.several", level=result.settings["significance_of_several"])
     if result.foreign_words:
         yield Message("hands.foreign", words=result.foreign_words)
     yield from _caveats(result)

@@ -1,0 +1,202 @@
+"""How unlike two stretches of one book are, by the book's own common features."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from threadpoolctl import threadpool_limits
+
+from pocherk.analyses.segmentation.book import Book
+from pocherk.analyses.segmentation.change_points import running_sums
+from pocherk.core.arrays import Floats, Ints
+from pocherk.core.corpus import RunningText
+from pocherk.core.stream import Stream
+from pocherk.features.style.chance import Vectors
+from pocherk.features.style.counting import StyleCounter
+from pocherk.features.style.patterns import KEY_BOUNDS
+from pocherk.features.style.selection import Style, choose_style
+from pocherk.features.windows import equal_parts
+
+# In words.
+_SHORTEST_BLOCK, _LONGEST_BLOCK, _BLOCKS_IN_A_BOOK = 20, 240, 80
+# For words, letter runs and pairs of words: the least count in a mean block, and the kind's weight.
+_KINDS = ((0.06, 3), (0.15, 2), (0.06, 1))
+# A feature's weight falls as this power of its variance over its mean.
+_BURSTS = 1.5
+# Dialogue, tense and person come and go within this many blocks. So many directions are dropped.
+_SCENE, _DIRECTIONS, _BLOCKS_PER_DIRECTION, _MOST_STEPS = 3, 20, 5, 300
+# Where the means of so many blocks differ most within so many, the style itself may change.
+_LASTING, _APART = 16, 12
+# Beyond so many blocks a side, one author's novels drift as this power of the length.
+_STEADY, _DRIFT = 40, 0.25
+# A capitalised word that is missing from some of these parts of the book is a name.
+_PARTS = 8
+# To place a change: the features' least rate and count, and the pieces that the flanks are cut in.
+_LEAST_RATE, _LEAST_COUNT = 1 / 5000, 4
+_MOST_PIECES, _PIECES_IN_A_RUN, _RUNS, _RIDGE = 200, 4, 4, 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Contrasts:
+    """Blocks are described by their words alone, so no change of typography makes a contrast."""
+
+    book: Book
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """Of the blocks, in tokens."""
+        return np.append(0, np.append(self.book.word_positions, len(self.book))[self._blocks.stops])
+
+    @property
+    def blocks(self) -> int:
+        return len(self._blocks)
+
+    @property
+    def features(self) -> int:
+        return self._sums.shape[1]
+
+    def between(self, a: tuple[Ints, Ints], b: tuple[Ints, Ints]) -> Floats:
+        """For pairs of spans of blocks: the squared distance of their means, over its usual size.
+
+        It is Ward's criterion, and about 1 for blocks in a random order.
+        """
+        sizes = [last - first for first, last in (a, b)]
+        shift = (self._sums[a[1]] - self._sums[a[0]]) / sizes[0][:, None].astype(np.float32)
+        shift -= (self._sums[b[1]] - self._sums[b[0]]) / sizes[1][:, None].astype(np.float32)
+        weight = 1 / (1 / sizes[0] + 1 / sizes[1])
+        drift = np.maximum(2 * weight / _STEADY, 1) ** _DRIFT
+        return np.einsum("ij,ij->i", shift, shift) * weight / drift
+
+    def leaning(self, change: int, sentences: Stream, sides: Ints) -> Floats:
+        """A discriminant learnt on the flanks. A flank's sentence is weighed without its run."""
+        counts, lengths = self._sentence_counter.counts(sentences), sentences.lengths
+        size = max(len(self.book) // (2 * self.blocks), lengths.sum() // _MOST_PIECES, 1)
+        pieces = sentences.starts // size
+        runs = np.where(sides == 0, -1, pieces // _PIECES_IN_A_RUN % _RUNS)
+        firsts = np.flatnonzero(np.diff(pieces, prepend=-1) | np.diff(sides, prepend=0))
+        rates = (counts.sum(axis=0) + 0.5) / lengths.sum()
+        tokens = np.add.reduceat(lengths, firsts)[:, None]
+        excess = (np.add.reduceat(counts, firsts) - tokens * rates) / np.sqrt(rates)
+        leanings = np.empty(len(sides))
+        with threadpool_limits(1):
+            for run in np.unique(runs):
+                flanks = [(sides == side)[firsts] & (runs != run)[firsts] for side in (-1, 1)]
+                weights = _discriminant([(excess[it], tokens[it]) for it in flanks]) / np.sqrt(
+                    rates
+                )
+                own = runs == run
+                leanings[own] = counts[own] @ weights - lengths[own] * (rates @ weights)
+        return leanings
+
+    @cached_property
+    def _blocks(self) -> Stream:
+        words = self._words
+        size = np.clip(len(words.ids) / _BLOCKS_IN_A_BOOK, _SHORTEST_BLOCK, _LONGEST_BLOCK)
+        return equal_parts(words, np.array([max(round(len(words.ids) / size), 1)]))[0]
+
+    @cached_property
+    def _words(self) -> Stream:
+        """Each in the book's commonest spelling of it, so that letter case tells nothing."""
+        running, tokens = self.book.running, self.book.spans(np.array([0, len(self.book)]))
+        rising = np.argsort(np.bincount(tokens.ids, minlength=len(running.form_of)), kind="stable")
+        commonest = np.zeros(len(running.forms), np.int64)
+        np.maximum.at(commonest, running.form_of[rising], np.arange(len(rising)))
+        spelling = np.where(running.is_word, rising[commonest[running.form_of]], -1)
+        return tokens.recode(spelling.astype(np.int32), tokens.vocabulary)
+
+    @cached_property
+    def _sums(self) -> Floats:
+        """Running sums of the blocks as points on the unit sphere."""
+        running, block = self.book.running, self._blocks.lengths.mean()
+        style = _own_style(running, self._words)
+        word, gram, pair = (least / block for least, _ in _KINDS)
+        style = _common(style, word, gram, pair, KEY_BOUNDS[1])
+        counts = StyleCounter(style, running).counts(self._blocks)
+        kinds = np.split(counts, np.cumsum([len(style.words), len(style.grams)]), axis=1)
+        z = np.hstack([_scores(it, *kind) for it, kind in zip(kinds, _KINDS, strict=True)])
+        # On a busy machine, LAPACK's threads wait for each other for seconds.
+        with threadpool_limits(1):
+            directions = _passing_directions(z)
+            z -= z @ directions.T @ directions
+        z /= np.maximum(np.linalg.norm(z, axis=1, keepdims=True), 1)
+        return running_sums(z).astype(np.float32)
+
+    @cached_property
+    def _sentence_counter(self) -> StyleCounter:
+        """With the punctuation, which may place a change though it can never show one."""
+        book = self.book
+        style = _own_style(book.running, book.spans(np.array([0, len(book)])))
+        least = max(_LEAST_RATE, _LEAST_COUNT / len(book))
+        return StyleCounter(_common(style, least, np.inf, least, KEY_BOUNDS[-1]), book.running)
+
+
+def _discriminant(sides: list[tuple[Floats, Ints]]) -> Floats:
+    """Fisher's, with a ridge, from the counts and lengths of the pieces on each of two sides.
+
+    It discounts what varies within a side, such as dialogue. There are fewer pieces than features,
+    so it is solved among the pieces.
+    """
+    means = [counts.sum(axis=0) / max(tokens.sum(), 1) for counts, tokens in sides]
+    shift = means[1] - means[0]
+    residuals = np.vstack(
+        [(it - n * mean) / np.sqrt(n) for (it, n), mean in zip(sides, means, strict=True)]
+    )
+    products = residuals @ residuals.T
+    ridge = (_RIDGE * np.trace(products) / max(len(products), 1) + 1e-9) * np.eye(len(products))
+    return shift - np.linalg.solve(products + ridge, residuals @ shift) @ residuals
+
+
+def _own_style(running: RunningText, tokens: Stream) -> Style:
+    parts = equal_parts(tokens, np.array([_PARTS]))[0]
+    samples = [parts.select([at]) for at in range(_PARTS)]
+    return choose_style(running, samples, np.arange(_PARTS), np.ones(_PARTS))
+
+
+def _common(style: Style, word: float, gram: float, pattern: float, key_limit: int) -> Style:
+    """The features of each kind that have at least that rate, and only patterns under this key."""
+    rates = np.split(style.rates, np.cumsum([len(style.words), len(style.grams)]))
+    # A pattern names its words by their rank, so the list is cut and never thinned.
+    words = np.flatnonzero(rates[0] >= word).max(initial=0) + 1
+    grams = np.flatnonzero(rates[1] >= gram)
+    patterns = np.flatnonzero((rates[2] >= pattern) & (style.patterns < key_limit))
+    return replace(
+        style,
+        words=style.words[:words],
+        grams=[style.grams[at] for at in grams],
+        patterns=style.patterns[patterns],
+        rates=np.concatenate([rates[0][:words], rates[1][grams], rates[2][patterns]]),
+    )
+
+
+def _scores(counts: Vectors, least: float, weight: float) -> Floats:
+    """Z-scores of the roots, with this total variance. What comes in bursts is mostly subject."""
+    counts = counts[:, counts.mean(axis=0) >= least]
+    roots = np.sqrt(counts)
+    burstiness = np.maximum(counts.var(axis=0) / counts.mean(axis=0), 1)
+    z = (roots - roots.mean(axis=0)) / (np.maximum(roots.std(axis=0), 0.1) * burstiness**_BURSTS)
+    return z * np.sqrt(weight / max(z.var(axis=0).sum(), 1))
+
+
+def _passing_directions(z: Floats) -> Floats:
+    """Those in which blocks a scene apart differ most, as orthogonal rows of length 1."""
+    steps = _steps_within_styles(z)
+    steps = steps[:: len(steps) // _MOST_STEPS + 1]
+    count = min(len(z) // _BLOCKS_PER_DIRECTION, _DIRECTIONS, z.shape[1] // 10)
+    directions = np.linalg.eigh(steps @ steps.T)[1].T[::-1][:count] @ steps
+    return directions / np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-3)
+
+
+def _steps_within_styles(z: Floats) -> Floats:
+    """The differences between blocks a scene apart, but for those across a lasting shift.
+
+    Hands that take turns would otherwise be dropped along with the dialogue.
+    """
+    sums, places = running_sums(z), np.arange(1, len(z))
+    before, after = np.minimum(places, _LASTING), np.minimum(len(z) - places, _LASTING)
+    shifts = (sums[places + after] - sums[places]) / after[:, None]
+    shifts -= (sums[places] - sums[places - before]) / before[:, None]
+    sizes = (shifts**2).sum(axis=1) / (1 / before + 1 / after)
+    is_peak = sizes == sliding_window_view(np.pad(sizes, _APART), 2 * _APART + 1).max(axis=1)
+    crosses = sliding_window_view(np.pad(is_peak, 1), _SCENE + 2).any(axis=1)
+    return (z[_SCENE:] - z[:-_SCENE])[~crosses]
