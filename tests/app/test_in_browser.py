@@ -132,6 +132,7 @@ def test_dropped_files_are_read_and_a_refusal_is_shown(app, page):
     page.wait_for_selector(".notice.warning:has-text('Bob_Two.docx')")
     assert "at least two authors" in page.inner_text("#onward")
     page.click("#rows >> text=Ann_One")
+    assert page.locator(".prose").bounding_box()["x"] == page.locator("h1").bounding_box()["x"]
     assert page.inner_text(".prose") == f"Words and {MARKUP}."
 
 

@@ -102,6 +102,8 @@ def test_the_spelling_of_a_clue_shows_its_kind_in_either_language(known):
         (" ", {}, "Give a word"),
         ("<verb> же", {}, "no placeholder"),
         ("‹word›", {}, "no clue"),
+        (". <5> .", {}, "no clause"),
+        ("a <3> b", {}, "no clause"),
         ("a " * 31, {}, "30 words"),
         ("a", {"sort": "up"}, "text, left, right"),
     ],

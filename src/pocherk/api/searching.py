@@ -11,7 +11,7 @@ from pocherk.core.corpus import Corpus
 from pocherk.core.errors import ParameterError, PocherkError, require_choice, require_count
 from pocherk.core.settings import recorded
 from pocherk.engine.reference import word_settings
-from pocherk.features.style.patterns import PLACEHOLDERS
+from pocherk.features.style.patterns import PLACEHOLDERS, pattern_key
 from pocherk.features.style.token_types import GRAM_SIZES
 from pocherk.present import LANGUAGES
 from pocherk.present.wording import wording_in
@@ -81,6 +81,11 @@ def concordance(
         raise ParameterError(
             f"{query!r} is no clue. A placeholder is in a pair or triple, as in '‹Name› said', "
             "and a length between two marks, as in ', ‹7–9› ;'."
+        )
+    if kind == "clause" and pattern_key(kind, " ".join(tokens), tokens[::2]) is None:
+        raise ParameterError(
+            f"{query!r} is no clause. Between two marks stands a length: ‹0› to ‹4›, ‹5–6›, ‹7–9›, "
+            "‹10–13›, ‹14–19›, ‹20–29› or ‹30+›."
         )
     asked = {"query": " ".join(tokens), "kind": kind, "sort": sort, "context": context}
     if isinstance(common_words, str | PathLike):  # Not read_words, which would drop the marks.

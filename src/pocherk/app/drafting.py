@@ -13,7 +13,7 @@ from pocherk.analyses.contrast.comparison import Comparison
 from pocherk.analyses.contrast.zeta import Contrast
 from pocherk.analyses.report import Report
 from pocherk.analyses.segmentation.result import Segmentation
-from pocherk.analyses.word_tables import WordTable
+from pocherk.analyses.word_tables import UnitList, WordTable
 from pocherk.app.speech import speaker
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Cell, Result, Table, legible
@@ -27,6 +27,7 @@ from pocherk.present.wording import Wording
 Terms = dict[str, dict[str, str]]
 """From how a word or clue is shown to the query of its concordance."""
 
+_FIRST_UNITS = 300
 _SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -53,6 +54,9 @@ def parts_of(result: Result, texts: Container[str], language: str) -> list[dict[
             continue  # A tree sketched in characters: the page has the tree itself.
         elif (text := say.text(part)).strip() and text not in told:
             parts.append({"is": "paragraph", "text": text})
+    if isinstance(result, UnitList):
+        units = (unit for text in result.corpus.values() for unit in text[:_FIRST_UNITS])
+        parts.append({"is": "paragraph", "text": " | ".join(map(legible, units))})
     return parts
 
 

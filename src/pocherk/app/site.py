@@ -1,5 +1,6 @@
 """The Flask application: what all the pages share, and the few that belong to no study."""
 
+import mimetypes
 from datetime import datetime
 from importlib.resources import files
 from typing import Any
@@ -36,6 +37,8 @@ _SECONDS_TO_POLL = 0.4
 
 
 def create_site(shelf: Shelf) -> Flask:
+    # Windows may have another type in its registry, and browsers would then refuse the scripts.
+    mimetypes.add_type("text/javascript", ".js")
     site = Flask(__package__ or __name__)
     site.request_class = study_pages.UploadRequest
     site.config.update(
