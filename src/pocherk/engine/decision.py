@@ -62,7 +62,7 @@ class Policy:
             weighed.probabilities.max(axis=1) >= self.least_probability,
             among_candidates(weighed.log_ratios),
             weighed.log_ratios.max(axis=1),
-            weighed.without_kin,
+            weighed.without_kin * ~weighed.is_bounded,
         )
         return list(map(self._reason, *(it.tolist() for it in columns)))
 

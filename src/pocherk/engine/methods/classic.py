@@ -112,8 +112,12 @@ class Classic:
 
     def fit(self, training: Training, bundles: Flags) -> DeltaScorer:
         reference, everything = training.reference, training.bundles
-        vectors, owners = everything[bundles], reference.author_of_bundle[bundles]
-        authors = np.unique(owners)
+        # The parts of an author's only work are put together again: Delta is between works.
+        works, firsts = np.unique(reference.work_of_bundle[bundles], return_index=True)
+        words = np.maximum(training.counter.words(reference.bundles)[bundles], 1)[:, None]
+        counts = np.add.reduceat(everything[bundles] * words, firsts)
+        vectors = (counts / np.add.reduceat(words, firsts)).astype(np.float32)
+        authors = np.unique(owners := reference.author_of_work[works])
         centres = np.array([vectors[owners == author].mean(axis=0) for author in authors])
         if len(vectors) < _FEWEST_WORKS:
             spans = reference.bundles.select(np.flatnonzero(bundles))

@@ -48,14 +48,16 @@ class WhitenedScorer:
         is_used = _in_two_books(presence[kept], reference.book_of_work[works])
         scale = (is_used / np.sqrt(variance)).astype(np.float32)
         residuals *= scale
-        pulls = _pulls(np.bincount(columns, shares).astype(float))
+        masses = np.bincount(columns, shares).astype(float)
+        pulls = _pulls(masses)
         origin = (pulls @ centres).astype(np.float32)
         targets = (centres - origin) * scale
         weights, errors = whiten(targets, residuals, works, columns, shares)
         lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", weights, targets), 1e-12), dtype=float)
         weights /= lengths[:, None].astype(np.float32)
         # A centre made of little text lies far from everything, its own author's new texts too.
-        offsets = TUNING.offset * (pulls * errors - pulls**2 @ errors) / lengths
+        errors = _trusted(errors, masses, _has_works(works, columns))
+        offsets = (pulls * errors - pulls**2 @ errors) / lengths
         return cls(authors, centres, origin, scale, weights, offsets * is_used.any(), lengths)
 
     def scores(self, vectors: Vectors) -> Floats:
@@ -174,6 +176,21 @@ def _pulls(masses: Floats) -> Floats:
     return np.asarray(pulls / pulls.sum())
 
 
+def _has_works(works: Ints, authors: Ints) -> Flags:
+    return np.bincount(authors[np.unique(works, return_index=True)[1]]) > 1
+
+
+def _trusted(errors: Floats, masses: Floats, has_works: Flags) -> Floats:
+    """Each centre's error, drawn towards the usual one for its amount of text.
+
+    That less text errs more is sure; how much one author varies, or an author of one work, is not.
+    """
+    if not has_works.any():
+        return TUNING.offset * errors
+    usual = np.median((errors * masses)[has_works]) / np.maximum(masses, masses[has_works].min())
+    return np.asarray(TUNING.offset * errors + (1 - TUNING.offset) * usual)
+
+
 def _norms(z: Vectors) -> Floats:
     norms: Floats = np.sqrt(np.maximum(np.einsum("ij,ij->i", z, z), 1e-12), dtype=float)
     return norms
@@ -189,7 +206,7 @@ def whiten(
     matrix of chunks by chunks is inverted.
     """
     gram = (residuals @ residuals.T).astype(float) + np.eye(len(residuals))
-    has_works = np.bincount(authors[np.unique(works, return_index=True)[1]]) > 1
+    has_works = _has_works(works, authors)
     contrasts, owners = _contrasts(works, authors, shares, has_works)
     solved = np.linalg.solve(gram, np.hstack([residuals @ targets.T, contrasts]))
     weights = targets - solved[:, : len(targets)].T.astype(np.float32) @ residuals
