@@ -8,7 +8,7 @@ def test_json_has_the_promised_shape(cli, examples):
     run = cli("attribute", examples / "known", examples / "questioned", "--json")
     results = {it["text"]: it for it in json.loads(run.stdout)["results"]}
     assert (results["Letter"]["verdict"], results["Letter"]["author"]) == ("attributed", "Gossip")
-    assert (results["Minutes"]["verdict"], results["Minutes"]["author"]) == ("none", None)
+    assert (results["Minutes"]["verdict"], results["Minutes"]["author"]) == ("undecided", None)
     assert sum(it["probability"] for it in results["Minutes"]["candidates"]) == pytest.approx(1)
     assert results["Letter"]["evidence"]["favouring"][0]["weight"] > 0
 
@@ -86,8 +86,10 @@ def test_a_signed_file_inside_the_known_folder_is_held_out(cli, examples):
 def test_a_model_keeps_its_options_and_its_spelling(cli, examples, tmp_path):
     model, letter = tmp_path / "model.pocherk", examples / "questioned" / "Letter.txt"
     cli("attribute", examples / "known", "--method", "delta", "--closed-set", "--save-model", model)
-    (table := tmp_path / "works.csv").write_text("file,work\nGossip_River,A\nGossip_Market,A\n")
-    run = cli("attribute", model, letter, "--metadata", table, "--json")
-    expected = {"method": "delta", "closed_set": True, "works": 15}
+    expected = {"method": "delta", "closed_set": True, "works": 16}
+    run = cli("attribute", model, letter, "--json")
     assert expected.items() <= json.loads(run.stdout)["settings"].items()
-    assert "spelling folded" in cli("attribute", model, letter, "--no-fold").stderr
+    (table := tmp_path / "works.csv").write_text("file,work\nGossip_River,A\nGossip_Market,A\n")
+    for options in ["--no-fold"], ["--metadata", table]:
+        run = cli("attribute", model, letter, *options)
+        assert run.exit_code == 1 and "an index" in run.stderr

@@ -1,11 +1,19 @@
+import json
 from pathlib import Path
 
 import pytest
 
 import pocherk
 from pocherk.api.attribution import fitted
+from pocherk.storage.container import open_archive
+from pocherk.storage.models import KIND, VERSION
 
 VERSION_1 = Path(__file__).with_name("model-1.pocherk")
+
+
+def strings_in(path):
+    with open_archive(path, KIND, VERSION) as archive:
+        return json.dumps(archive.header, ensure_ascii=False)
 
 
 @pytest.fixture(scope="module")
@@ -16,15 +24,27 @@ def saved(model, tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"method": "delta", "variant": "cosine", "closed_set": True}]
+    "options",
+    [{}, {"as_typed": True}, {"method": "delta", "variant": "cosine", "closed_set": True}],
 )
 def test_a_saved_model_gives_the_same_answers(known, texts, tmp_path, options):
     model = pocherk.Attributor(**options).fit(known)
-    asked = {name: texts[name] for name in ("Letter", "Journey", "Gossip_River")}
+    asked = {name: texts[name] for name in ("Letter", "Journey", "Minutes")}
     asked["short"] = texts["Garden"][:700]
     before = model.attribute(asked).to_dict()
     model.save(tmp_path / "model")
-    assert pocherk.Attributor.load(tmp_path / "model").attribute(asked).to_dict() == before
+    loaded = pocherk.Attributor.load(tmp_path / "model")
+    assert loaded.attribute(asked).to_dict() == before
+    loaded.save(tmp_path / "again")
+    assert (tmp_path / "again").read_bytes() == (tmp_path / "model").read_bytes()
+
+
+def test_a_file_knows_its_own_texts_but_cannot_hold_them_out(saved, texts):
+    asked = {"it": texts["Gossip_River"]}
+    verdict = pocherk.Attributor.load(saved).attribute(asked)[0]
+    assert (verdict.verdict, verdict.reason) == ("undecided", "among-known")
+    assert (verdict.copy_of.text, verdict.copy_of.held_out) == ("Gossip_River", False)
+    assert pocherk.verify(saved, asked, "Gossip")[0].reason == "among-known"
 
 
 def test_saving_is_repeatable(known, saved, tmp_path):
@@ -32,11 +52,15 @@ def test_saving_is_repeatable(known, saved, tmp_path):
     assert (tmp_path / "again").read_bytes() == saved.read_bytes()
 
 
-def test_other_options_refit_from_the_file(known, saved, texts):
+def test_other_options_need_the_texts(saved, texts):
     letter = {"it": texts["Letter"]}
+    known = pocherk.Attributor.load(VERSION_1).known
     expected = pocherk.Attributor("delta", n_mfw=80, false_accept=0.2).fit(known).attribute(letter)
-    found = fitted(saved, method="delta", n_mfw=80, false_accept=0.2).attribute(letter)
+    found = fitted(VERSION_1, method="delta", n_mfw=80, false_accept=0.2).attribute(letter)
     assert found.to_dict() == expected.to_dict()
+    assert fitted(saved, false_accept=0.2).attribute(letter)[0].false_accept == 0.2
+    with pytest.raises(pocherk.PocherkError, match="an index"):
+        fitted(saved, method="delta")
 
 
 @pytest.mark.parametrize("is_joined", [False, True])
@@ -44,9 +68,8 @@ def test_texts_left_out_of_a_selection_are_not_stored(known_texts, texts, tmp_pa
     corpus = pocherk.load(known_texts | {"Secret_Diary": "Тайнопись моя."})
     chosen, more = corpus.select(known_texts), pocherk.load({"Gossip_Letter": texts["Letter"]})
     pocherk.Attributor().fit({**chosen, **more} if is_joined else chosen).save(tmp_path / "model")
-    stored = pocherk.Attributor.load(tmp_path / "model").known.running
-    assert "тайнопись" not in stored.forms.strings
-    assert "Тайнопись" not in stored.spelled.vocabulary.strings
+    stored = strings_in(tmp_path / "model")
+    assert "айнопись" not in stored and "Secret" not in stored and "Gossip_River" in stored
 
 
 @pytest.mark.parametrize(
@@ -55,7 +78,7 @@ def test_texts_left_out_of_a_selection_are_not_stored(known_texts, texts, tmp_pa
         (lambda data: data[: len(data) // 2], "damaged"),
         (lambda data: data[:-999] + bytes([data[-999] ^ 1]) + data[-998:], "damaged"),
         (lambda data: b"", "damaged"),
-        (lambda data: data[:16] + b"\2" + data[17:], "newer version"),
+        (lambda data: data[:16] + b"\3" + data[17:], "newer version"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused(saved, tmp_path, examples, cli, damage, message):
@@ -69,8 +92,8 @@ def test_a_damaged_or_newer_file_is_refused(saved, tmp_path, examples, cli, dama
     assert message in run.stderr
 
 
-def test_a_file_of_version_1_still_gives_its_answer(texts):
-    verdict = pocherk.Attributor.load(VERSION_1).attribute({"it": texts["Letter"][:600]})[0]
-    assert verdict.candidates[0].author == "Gossip"
-    assert verdict.candidates[0].score == pytest.approx(0.29426, rel=1e-4)
-    assert verdict.candidates[0].probability == pytest.approx(0.97455, rel=1e-4)
+def test_a_file_of_version_1_is_fitted_anew_from_its_texts(texts):
+    model, asked = pocherk.Attributor.load(VERSION_1), {"it": texts["Letter"][:600]}
+    verdict = model.attribute(asked)[0]
+    assert (verdict.candidates[0].author, len(model.known)) == ("Gossip", 6)
+    assert verdict == pocherk.Attributor().fit(model.known).attribute(asked)[0]

@@ -51,7 +51,7 @@ def test_a_name_of_one_author_is_no_feature(known_texts):
         name: text.replace(",", ", Пафнутий,") if name.startswith("Gossip") else text
         for name, text in known_texts.items()
     }
-    style = pocherk.Attributor().fit(named).examiner.model.method.style
+    style = pocherk.Attributor().fit(named).model.methods[0].features
     assert "пафнутий" not in style.words
     assert "афну" not in style.grams
 
@@ -79,14 +79,13 @@ def test_vectors_mean_the_same_at_every_length():
 
 
 def test_a_span_is_counted_without_its_neighbours(model, known):
-    counter, tokens = model.examiner.model.method.counter(known.running), known.running.spelled
+    counter, tokens = model.model.methods[0].counter(known.running), known.running.spelled
     spans = replace(tokens, starts=np.array([0, 50, 20]), stops=np.array([50, 900, 21]))
     alone = [counter.vectors(spans.select([row]))[0] for row in range(3)]
     assert np.array_equal(counter.vectors(spans), alone)
 
 
-def test_texts_loaded_together_share_a_counter_and_others_do_not(known, examples):
-    method = pocherk.Attributor().fit(known).examiner.model.method
+def test_texts_loaded_together_share_a_counter_and_others_do_not(model, examples):
     together, apart = (pocherk.load(examples / "questioned") for _ in range(2))
-    first, second = (method.counter(together.select([it]).running) for it in ("Garden", "Letter"))
-    assert first is second and method.counter(apart.running) is not first
+    first, second = (model.examine(together.select([it])).counters for it in ("Garden", "Letter"))
+    assert first is second and model.examine(apart).counters is not first

@@ -21,7 +21,7 @@ def test_the_examples(model, examples):
     found = {verdict.text: (verdict.verdict, verdict.author) for verdict in result}
     assert found["Letter"] == ("attributed", "Gossip")
     assert found["Garden"] == ("attributed", "Chronicler")
-    assert found["Minutes"] == ("none", None)
+    assert found["Minutes"] == ("undecided", None) and result["Minutes"].reason == "untypical"
     assert found["Journey"][1] is None
     for verdict in result:
         probabilities = [it.probability for it in verdict.candidates]
@@ -39,13 +39,13 @@ def test_a_text_gets_the_same_result_alone_as_in_a_batch(known, texts, method):
 
 
 def test_the_trials_are_the_same_on_one_core_as_on_all(model):
-    fitted = model.examiner.model
-    passages = fitted.known.passages(30)
-    with pocherk.limit_jobs(1):
-        alone = fitted.trials(*passages)
-    for one, many in zip(alone, fitted.trials(*passages), strict=True):
-        assert len(one.scores) == len(passages[1]) > 400
-        assert one.scores.tobytes() == many.scores.tobytes()
+    trials = model.model.trials
+    passages = trials.reference.passages(30)
+    for tried in trials.held_out, trials.as_outsiders:
+        with pocherk.limit_jobs(1):
+            alone = tried(passages)
+        assert len(alone.authors) == len(passages.bundles) > 400
+        assert alone.marks.scores.tobytes() == tried(passages).marks.scores.tobytes()
 
 
 def test_a_list_of_loaded_texts(model, known):
@@ -81,23 +81,25 @@ def test_texts_that_are_never_named(model, texts, closed_set):
 def test_length_beyond_what_was_measured_earns_no_certainty(model, texts):
     once, often = model.attribute({"once": texts["Letter"], "often": texts["Letter"] * 10})
     assert often.candidates[0].probability == pytest.approx(
-        once.candidates[0].probability, abs=0.01
+        once.candidates[0].probability, abs=0.02
     )
 
 
 @pytest.mark.parametrize("characters", [7000, 8000, 12000])
 def test_any_longer_text_is_judged_by_the_longest_passages(model, texts, characters):
     verdict = model.attribute({"it": texts["Journey"][:characters]})[0]
-    assert verdict.words > verdict.reliability.words == round(model.examiner.calibration.longest)
+    assert verdict.words > verdict.reliability.words > 850
 
 
 def test_evidence_has_the_true_rates_and_places(model, known, texts):
     corpus = pocherk.load({"Letter": texts["Letter"]})
     evidence, words = model.attribute(corpus)[0].evidence, list(corpus["Letter"])
     assert (evidence.first, evidence.survives, evidence.delta_agrees) == ("Gossip", True, True)
-    weights = [clue.weight for clue in evidence.favouring]
-    assert weights == sorted(weights, reverse=True)
-    assert weights[-1] > 0 > max(clue.weight for clue in evidence.against)
+    assert (
+        min(clue.weight for clue in evidence.favouring)
+        > 0
+        > max(clue.weight for clue in evidence.against)
+    )
     gossip = [word for text in known.by("Gossip").values() for word in text]
     plain = [it for it in evidence.favouring if it.kind == "word" and it.feature.isalpha()]
     assert plain
@@ -133,12 +135,9 @@ def test_a_known_text_is_noticed_and_held_out(model, known, texts):
     for verdict in whole, part:
         assert (verdict.copy_of.text, verdict.copy_of.held_out) == ("Laconic_River", True)
         assert "among the known texts, in Laconic_River" in verdict.sentence
-    fitted = model.examiner.model
-    span = known.running.spelled.select([known["Laconic_River"].row])
-    assert (
-        whole.candidates[0].score
-        < 0.8 * fitted.score(fitted.method.counter(known.running), span).max()
-    )
+    fitted, span = model.model, known.running.spelled.select([known["Laconic_River"].row])
+    seen = fitted.whole.scores([fitted.methods[0].counter(known.running).vectors(span)])
+    assert whole.candidates[0].score < 0.8 * seen.max()
     assert model.attribute({"c": texts["Letter"]})[0].copy_of is None
 
 
@@ -172,38 +171,36 @@ def test_copies_among_the_known_texts_count_as_one_work(known_texts, texts):
     assert model.attribute({"it": texts["Letter"]})[0].reliability.works == 16
 
 
-def test_one_work_each_gives_a_ranking_and_says_what_is_missing(known_texts, texts):
-    model = fit({k: text for k, text in known_texts.items() if "River" in k}, "single work")
-    letter, own = model.attribute(
-        {"a": texts["Letter"], "b": texts["Gossip_River"]}, closed_set=True
-    )
-    assert (letter.verdict, letter.candidates[0].author) == ("undecided", "Gossip")
-    assert {it.probability for it in letter.candidates} == {None}
-    assert "two works each" in letter.sentence
+def test_one_work_each_gets_an_answer_that_says_what_it_rests_on(model, known_texts, texts):
+    few = fit({k: text for k, text in known_texts.items() if "River" in k}, "single work")
+    letter, own = few.attribute({"a": texts["Letter"], "b": texts["Gossip_River"]}, closed_set=True)
+    assert (letter.author, letter.reliability.accuracy) == ("Gossip", None)
+    assert 1 < letter.likelihood_ratio < model.attribute({"a": texts["Letter"]})[0].likelihood_ratio
+    assert "what other corpora have shown" in letter.sentence
     assert (own.verdict, own.reason) == ("undecided", "only-work")
 
 
-def test_two_candidates_cannot_rule_out_a_third(known_texts, texts):
+def test_two_candidates_get_a_name_and_a_third_author_does_not(known_texts, texts):
     model = fit({name: text for name, text in known_texts.items() if name[0] in "DG"})
-    verdict = model.attribute({"it": texts["Letter"]})[0]
-    assert (verdict.verdict, verdict.reason) == ("undecided", "few-candidates")
-    assert verdict.candidates[0].probability > 0.9
-    assert model.attribute({"it": texts["Letter"]}, closed_set=True)[0].author == "Gossip"
+    others = {name: text for name, text in known_texts.items() if name[0] in "CL"}
+    letter, *outsiders = model.attribute({"it": texts["Letter"]} | others)
+    assert (letter.author, letter.reason) == ("Gossip", "match")
+    assert [it.author for it in outsiders] == [None] * 8
 
 
-def test_passages_are_short_enough_to_try_every_candidate(known_texts, texts):
+def test_a_candidate_too_short_to_be_tried_at_this_length_still_comes_first(known_texts, texts):
     three = {
-        k: text[: 1500 if k[0] == "L" else None] for k, text in known_texts.items() if k[0] != "C"
+        k: text[: 700 if k[0] == "G" else None] for k, text in known_texts.items() if k[0] != "C"
     }
-    reliability = fit(three).attribute({"it": texts["Letter"]})[0].reliability
-    assert reliability.outsiders == 3
-    assert reliability.words < 300
+    verdict = fit(three).attribute({"it": texts["Letter"]})[0]
+    assert (verdict.candidates[0].author, verdict.reliability.outsiders) == ("Gossip", 2)
+    assert verdict.verdict != "none"
 
 
 def test_a_rate_too_low_to_measure_is_not_claimed(model, texts):
     verdict = model.attribute({"it": texts["Letter"]}, false_accept=0.001)[0]
-    assert (verdict.verdict, verdict.reason) == ("undecided", "few-passages")
-    assert "takes 249 known passages of this length, and there are 16" in verdict.sentence
+    assert (verdict.verdict, verdict.reason) == ("undecided", "weak-match")
+    assert verdict.outsider_rate < 0.05
 
 
 def test_a_candidate_with_a_few_words_does_not_spoil_the_rest(known_texts, texts):

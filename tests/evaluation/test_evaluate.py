@@ -3,14 +3,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from attribution.hands import Hand, library
 from scipy.stats import beta
 from sklearn.metrics import accuracy_score, confusion_matrix, f1_score
 
 import pocherk
-from pocherk.analyses.evaluation import Hearing, Resampler
+from pocherk.analyses.evaluation import Resampler, held_out, left_out
 from pocherk.core.errors import ParameterError, PocherkError
 from pocherk.engine.calibration import Level
 from pocherk.engine.decision import Policy
+from pocherk.engine.reference import balanced
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 
@@ -32,10 +34,9 @@ def shuffled(known):
 
 def test_figures_agree_with_scikit_learn(shuffled):
     result = pocherk.evaluate(shuffled, length=100)
-    fitted = shuffled.examiner.model
-    held = Hearing.of(fitted, 100).held
-    truth, first = held.authors, held.scores.argmax(axis=1)
-    weights = fitted.known.balanced(held.works)
+    tokens = round(100 * shuffled.model.intake.tokens_per_word)
+    held, first, *_ = held_out(shuffled.model, tokens, Policy())
+    truth, weights = held.authors, balanced(held.authors, held.works)
     assert result.main.accuracy.value == pytest.approx(
         accuracy_score(truth, first, sample_weight=weights)
     )
@@ -54,33 +55,32 @@ def test_false_labels_are_not_learnt(shuffled):
 
 
 def test_accuracy_is_the_one_that_verdicts_quote(model):
-    for found in pocherk.evaluate(model).by_length:
-        quoted = model.examiner.calibration.at(found.words).reliability
+    for halvings, found in enumerate(reversed(pocherk.evaluate(model).by_length)):
+        quoted = model.model.calibration().level(2 * halvings).reliability
+        assert found.words == pytest.approx(quoted.words, abs=1)
         assert (found.accuracy.value, found.works) == (pytest.approx(quoted.accuracy), quoted.works)
         shares = found.named_rightly, found.named_wrongly, found.rejected, found.undecided
         assert sum(it.value for it in shares) == pytest.approx(1)
 
 
-@pytest.mark.parametrize("side", ["of_candidates", "of_outsiders"])
+@pytest.mark.parametrize("side", [held_out, left_out])
 def test_no_passage_is_judged_by_a_level_that_saw_its_work(model, monkeypatch, side):
-    hearing = Hearing.of(model.examiner.model, 200)
-    trial = hearing.held if side == "of_candidates" else hearing.outside
-    work_of = dict(zip(trial.remoteness.tolist(), trial.works.tolist(), strict=True))
-    seen, judged, fit, decide = {}, [], Level.of, Policy.decide
+    seen, judged, fit, weigh = [], [], Level.of, Level.weigh
 
-    def fitting(known, words, held, outside, clarity):
-        level = fit(known, words, held, outside, clarity)
-        seen[id(level.outside)] = level, {*held.works, *outside.works}
-        return level
+    def fitting(trial, *arguments):
+        seen[:] = trial.works
+        return fit(trial, *arguments)
 
-    def deciding(self, level, scores, remoteness):
-        judged.append(work_of[remoteness] in seen[id(level.outside)][1])
-        return decide(self, level, scores, remoteness)
+    def weighing(level, marks, *arguments):
+        judged.extend((it.tobytes(), set(seen)) for it in marks.scores)
+        return weigh(level, marks, *arguments)
 
     monkeypatch.setattr(Level, "of", fitting)
-    monkeypatch.setattr(Policy, "decide", deciding)
-    getattr(hearing, side)(Policy())
-    assert judged == [False] * len(trial.works)
+    monkeypatch.setattr(Level, "weigh", weighing)
+    trial, seen_for = side(model.model, 200, Policy()).trial, dict(judged)
+    assert len(judged) == len(trial.works) > 50
+    for work, scores in zip(trial.works, trial.marks.scores, strict=True):
+        assert work not in seen_for[scores.tobytes()]
 
 
 @pytest.mark.parametrize(("right", "works"), [(15, 20), (20, 20), (3, 8)])
@@ -100,9 +100,10 @@ def test_seed_moves_only_the_intervals(model):
     assert first.accuracy.low != other.accuracy.low
 
 
-def test_a_laxer_threshold_names_more_outsiders(model):
-    lax, strict = (pocherk.evaluate(model, false_accept=it, length=200) for it in (0.5, 0.05))
-    assert strict.main.false_accept.value < lax.main.false_accept.value
+def test_a_laxer_threshold_names_more_outsiders():
+    hands = pocherk.Attributor().fit(library([Hand(seed) for seed in range(6)], [4] * 6, 600))
+    lax, strict = (pocherk.evaluate(hands, false_accept=it).main for it in (0.5, 0.05))
+    assert strict.false_accept.value < lax.false_accept.value
 
 
 def test_one_work_each_measures_nothing(known):
@@ -116,15 +117,14 @@ def test_two_authors_give_no_false_accept_rate(known):
     two = known.select([*known.by("Gossip"), *known.by("Laconic")])
     found = pocherk.evaluate(two).main
     assert found.gaps == ("few-candidates",)
-    assert found.calibration_error and not found.false_accept and not found.named_rightly
+    assert found.calibration_error and found.named_rightly and not found.false_accept
     assert pocherk.evaluate(two, closed_set=True).main.named_rightly.value > 0.5
 
 
-def test_too_few_works_give_accuracy_but_no_calibration(known):
+def test_two_held_out_works_give_wide_intervals(known):
     names = ["Gossip_River", "Gossip_Winter", "Laconic_River", "Dreamer_River"]
     result = pocherk.evaluate(known.select(names))
-    assert result.main.gaps == ("few-works",)
-    assert result.main.accuracy.low < 0.5 and result.main.calibration_error is None
+    assert result.main.works == 2 and result.main.accuracy.low < 0.5
     assert result.untested == ("Dreamer", "Laconic")
     assert "Nothing was measured for Dreamer, Laconic" in repr(result)
 
@@ -148,13 +148,13 @@ def test_lengths(model):
         pocherk.evaluate({f"{a}_{n}": f"раз {a} два {'и ' * n}" for a in "аб" for n in (1, 2, 3)})
 
 
-def test_command_gives_the_same_from_a_model_file(cli, examples, model, tmp_path):
-    model.save(tmp_path / "model")
+def test_command_gives_the_same_from_an_index(cli, examples, model, tmp_path):
+    pocherk.index(model.known, tmp_path / "index")
     texts = json.loads(cli("evaluate", examples / "known", "--json").stdout)
-    assert texts == json.loads(cli("evaluate", tmp_path / "model", "--json").stdout)
+    assert texts == json.loads(cli("evaluate", tmp_path / "index", "--json").stdout)
     assert texts == pocherk.evaluate(model).to_dict()
     run = cli(
-        "evaluate", tmp_path / "model", "--method", "delta", "--json", "-o", tmp_path / "e.xlsx"
+        "evaluate", tmp_path / "index", "--method", "delta", "--json", "-o", tmp_path / "e.xlsx"
     )
     delta = json.loads(run.stdout)
     assert delta["settings"]["method"] == "delta" and delta["accuracy"]["value"] > 0.9

@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 
 import pocherk
 from pocherk.core.errors import ParameterError
+from pocherk.present.wording import wording_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 
@@ -47,11 +48,11 @@ def test_one_verdict_shows_its_evidence(model, asked, words):
         words(result, text="Lettre")
 
 
-def test_delta_without_probabilities(known, asked, words):
+def test_delta_with_one_work_each(known, asked, words):
     few = known.select(name for name in known if name.endswith("River"))
     result = pocherk.Attributor("delta").fit(few).attribute({"Letter": asked["Letter"]})
     shown = words(result)
-    assert "Burrows's Delta" in shown and "Probability" not in shown
+    assert "Burrows's Delta" in shown and "Probability" in shown
     assert "Too few works" in words(pocherk.evaluate(few))
 
 
@@ -64,6 +65,8 @@ def test_evaluation(model, words):
 
 def test_verification(model, asked, words):
     result = pocherk.verify(model, asked, "Gossip")
-    assert all(part in words(result) for part in [*asked, "too short", "13 : 1"])
-    assert "Letter: автор — Gossip? 13 : 1" in words(result, text="Letter", language="ru")
+    odds = wording_in("en").show(result["Letter"].likelihood_ratio, "odds")
+    assert odds.endswith(" : 1")
+    assert all(part in words(result) for part in [*asked, "too short", odds])
+    assert "Letter: автор — Gossip? " in words(result, text="Letter", language="ru")
     assert "too short" in words(result, text="$a_1$ <b>")

@@ -32,7 +32,6 @@ def test_verdicts_come_first_in_sentences(english, russian):
     for sentence in (
         "Garden is attributed to Chronicler.",
         "Letter is attributed to Gossip.",
-        "Minutes matches none of the candidates.",
         "The hand changes in Journey: Laconic, then Dreamer.",
     ):
         assert sentence in section(english, "verdicts")
@@ -46,9 +45,9 @@ def test_numbers_are_those_of_attribute(english, russian, model, examples):
     assert row[4].replace(".", ",") in saved_table(russian, "verdicts", ";")[3]
 
 
-def test_no_probability_is_shown_for_a_text_by_none(english):
+def test_no_probability_is_shown_for_an_untypical_text(english):
     row = next(row for row in saved_table(english, "verdicts") if row[0] == "Minutes")
-    assert (row[2], row[4]) == ("none of these", "")
+    assert (row[2], row[4]) == ("undecided", "")
 
 
 def test_quotations_are_from_the_text(english, texts):
@@ -82,7 +81,7 @@ def test_the_russian_page_has_no_english(russian, texts):
         element.drop_tree()
     text = " ".join(page.itertext()).replace("_", " ")
     names = {part for name in texts for part in name.split("_")}
-    terms = {"Pocherk", "CSV", "SVG", "SHA", "txt", "closed", "set", "True", "ward"}
+    terms = {"Pocherk", "CSV", "SVG", "SHA", "txt", "closed", "set", "True", "ward", "background"}
     assert set(re.findall("[A-Za-z]{2,}", text)) - names - terms == set()
     assert not re.search(r"\d\.\d", text.replace(pocherk.__version__, ""))
 
@@ -114,16 +113,12 @@ def test_the_same_bytes_again_and_none_of_the_users_folders(cli, examples, tmp_p
     assert page.xpath("//section/@id")[:2] == ["corpus", "problems"]
 
 
-def test_a_model_file_and_an_index_stand_for_the_texts(example, model, examples, tmp_path):
-    model.save(tmp_path / "model")
+def test_an_index_stands_for_the_texts(example, examples, tmp_path):
     pocherk.index(pocherk.load(examples / "known", ngrams=2), tmp_path / "index")
-    for name in ("model", "index"):
-        report = pocherk.report(tmp_path / name, examples / "questioned")
-        assert [it.sentence for it in report.attribution] == [
-            it.sentence for it in example.attribution
-        ]
-        assert (report.known, report.markers) == (example.known, example.markers)
-        assert report.likeness.tree.newick == example.likeness.tree.newick
+    report = pocherk.report(tmp_path / "index", examples / "questioned")
+    assert [it.sentence for it in report.attribution] == [it.sentence for it in example.attribution]
+    assert (report.known, report.markers) == (example.known, example.markers)
+    assert report.likeness.tree.newick == example.likeness.tree.newick
 
 
 def test_json_and_workbook(cli, examples, tmp_path):

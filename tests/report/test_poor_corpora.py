@@ -43,7 +43,7 @@ def test_one_author(texts, names):
 def test_two_texts_of_one_work_each(texts):
     known = named(texts, "Gossip_River", "Laconic_River")
     page = page_of(pocherk.report(known, named(texts, "Letter", "Journey")))
-    assert "but that cannot be tested" in section(page, "verdicts")
+    assert "cannot be measured on this corpus" in section(page, "verdicts")
     assert "Nothing can be measured" in section(page, "reliability")
     assert "One work only" in section(page, "markers")
     assert "Rubin" not in section(page, "methods")

@@ -8,9 +8,8 @@ import pytest
 
 import pocherk
 from pocherk.analyses import verification
-from pocherk.analyses.evaluation import Gap
+from pocherk.analyses.evaluation import LONGEST_PASSAGE, Gap
 from pocherk.analyses.report import Cause, Missing, known_problems
-from pocherk.engine.calibration import LONGEST_PASSAGE
 from pocherk.engine.decision import Reason
 from pocherk.present import views
 from pocherk.present.views import attribution, evaluation
@@ -59,7 +58,9 @@ def test_every_finding_alone_and_in_a_table(say, reason, ratio):
 def test_every_other_code(example, say):
     assert all(say.text(Missing(cause, 3).message).endswith(".") for cause in get_args(Cause))
     main = replace(example.evaluation.main, gaps=get_args(Gap))
-    lines = evaluation.unmeasured(replace(example.evaluation, main=main, untested=("Ann",)))
+    settings = example.evaluation.settings | {"length": None}
+    tested = replace(example.evaluation, main=main, untested=("Ann",), settings=settings)
+    lines = evaluation.unmeasured(tested)
     assert len(lines) == len(get_args(Gap)) + 1 and "Ann" in say.show(lines, "sentences")
 
 
@@ -70,8 +71,8 @@ def test_one_trial_reads_the_same_in_a_verdict_and_in_an_evaluation(example, say
     estimate = replace(tested.main.accuracy, value=round(accuracy, 12))
     tested = replace(tested, main=replace(tested.main, accuracy=estimate))
     sentences = attribution.sentence(letter), evaluation.measured(tested)[0]
-    first, second = (re.search(r"[\d.,]+%", say.text(it))[0] for it in sentences)
-    assert first == second
+    first, second = (re.findall(r"[\d.,]+%", say.text(it)) for it in sentences)
+    assert first[-1] == second[0]
 
 
 def test_the_programs_own_cap_is_not_blamed_on_the_corpus(example):

@@ -68,6 +68,7 @@ def test_a_table_of_uncut_words_is_not_set_against_cut_ones(cli, old_index, lett
     assert refusal.exit_code and "cannot occur" in " ".join(refusal.output.split())
 
 
+@pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 def test_an_old_model_judges_files_and_loaded_texts_by_its_own_rules(letter, tmp_path):
     pocherk.Attributor().fit(pocherk.load(KNOWN, spelling=1)).save(tmp_path / "model.pocherk")
     model = pocherk.Attributor.load(tmp_path / "model.pocherk")

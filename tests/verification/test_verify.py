@@ -7,7 +7,7 @@ import pytest
 import pocherk
 from pocherk.analyses import verification as imposters
 from pocherk.core.errors import ParameterError, PocherkError
-from pocherk.engine.ratios import Basis, Sample, _regress
+from pocherk.engine.calibration import bounds_of_ratio
 from pocherk.engine.reference import Reference
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
@@ -38,26 +38,17 @@ def unnamed(texts):
 
 def test_the_author_is_supported_and_others_are_not(model, asked):
     result = pocherk.verify(model, asked, "gossip")
-    assert [it.supports for it in result] == ["author", "others", "others"]
+    assert [it.supports for it in result] == ["author", "others", None]
     assert result["Letter"].imposters_score > 0.9 > 0.3 > result["Garden"].imposters_score
-    assert "moderate evidence for Gossip" in result["Letter"].sentence
+    assert "evidence for Gossip" in result["Letter"].sentence
+    assert result["Minutes"].reason == "untypical"
 
 
 def test_the_ratio_stops_at_what_the_works_can_show(model, asked):
-    result = pocherk.verify(model, asked, "Gossip")
-    assert (result["Letter"].likelihood_ratio, result["Letter"].is_bounded) == (12 + 1, True)
-    assert result["Garden"].likelihood_ratio == 1 / (16 + 1)
-
-
-def test_regression_finds_the_true_ratio_of_two_normals():
-    random = np.random.default_rng(0)
-    same, different = (
-        Sample(random.normal(mean, 1, size), np.full(size, 1 / size))
-        for mean, size in ((2, 20_000), (0, 100_000))
-    )
-    basis = Basis(100, 10**6, 0, 10**6)
-    assert _regress(same, different, basis) == pytest.approx((2, -2), abs=0.05)
-    assert _regress(different, same, basis) == (0, 0)
+    least, most = bounds_of_ratio(model.model.cohort)
+    found = pocherk.verify(model, asked, "Gossip", closed_set=True)
+    assert (found["Letter"].likelihood_ratio, found["Letter"].is_bounded) == (most, True)
+    assert found["Garden"].likelihood_ratio == least > 1 / most > 1 / 1000
 
 
 def test_false_labels_give_no_evidence(known, asked):
@@ -65,12 +56,12 @@ def test_false_labels_give_no_evidence(known, asked):
         replace(it, author="ABCD"[(at + at // 4) % 4]) for at, it in enumerate(known.entries)
     )
     result = pocherk.verify(replace(known, entries=entries), asked, "A")
-    assert {it.supports for it in result} <= {"neither", None}
+    assert {it.strength for it in result} <= {"weak", None}
 
 
 def test_general_imposters_against_a_plain_loop(known, texts):
     method = imposters.Imposters(Reference.of(known), seed=3)
-    listed = method.method.style.words
+    listed = method.method.features.words
     mixed = pocherk.load({"q": texts["Minutes"]})
 
     def shares(text):
@@ -87,7 +78,7 @@ def test_general_imposters_against_a_plain_loop(known, texts):
         near = [np.minimum(w, text)[half].sum() / np.maximum(w, text)[half].sum() for w in works]
         wins += max(near[:4]) > max(random.permutation(near[4:])[:6])
     assert wins / rounds > 0.1
-    assert method.score(method.likeness(frequencies), 0) == pytest.approx(wins / rounds, abs=0.12)
+    assert method.scores(frequencies, [0])[0] == pytest.approx(wins / rounds, abs=0.12)
 
 
 def test_alone_as_in_a_batch(model, asked):
@@ -119,7 +110,7 @@ def test_a_known_text_is_held_out(known):
 def test_one_author_with_unnamed_impostors(texts, asked, unnamed):
     own = {name.split("_")[1]: text for name, text in texts.items() if "Gossip" in name}
     result = pocherk.verify(own, asked, "Мария", impostors=unnamed)
-    assert [it.supports for it in result] == ["author", "others", "others"]
+    assert [it.supports for it in result] == ["author", "others", None]
     assert (result[0].others, result[0].basis.same_works) == (12, 4)
 
 
@@ -140,10 +131,10 @@ def test_named_impostors_are_like_known_authors(known, model, asked):
     assert [it.score for it in apart] == pytest.approx([it.score for it in together], abs=0.01)
 
 
-def test_one_work_gives_only_the_imposters_score(known, asked, unnamed):
-    found = pocherk.verify(known["Gossip_River"], asked, "Gossip", impostors=unnamed)["Letter"]
-    assert (found.reason, found.likelihood_ratio) == ("few-works", None)
-    assert found.imposters_score > 0.5
+def test_one_known_text_is_enough_for_a_ratio(known, asked, unnamed):
+    letter, garden, _ = pocherk.verify(known["Gossip_River"], asked, "Gossip", impostors=unnamed)
+    assert (letter.supports, letter.basis.own_works) == ("author", 0)
+    assert letter.imposters_score > 0.5 and garden.supports != "author"
 
 
 def test_short_works_against_long_impostors(known, texts, asked):
@@ -174,7 +165,10 @@ def test_command_gives_the_same_from_a_model_or_an_index(cli, examples, known, m
         )
         for it in (examples / "known", tmp_path / "model", tmp_path / "index")
     ]
-    assert runs[0] == runs[1] == runs[2]
+    assert runs[0] == runs[2]
+    for of_texts, of_model in zip(runs[0]["results"], runs[1]["results"], strict=True):
+        assert of_model["likelihood_ratio"] == of_texts["likelihood_ratio"]
+        assert of_model["imposters_score"] is None  # It compares whole works.
     assert runs[0] == pocherk.verify(model, examples / "questioned", "Gossip").to_dict()
 
 
@@ -187,9 +181,9 @@ def test_federalist(shared):
     assert all(it.supports == "author" for it in madison)
     assert all(it.likelihood_ratio < 1 for it in hamilton)
     open_set = pocherk.verify(model, folder / "disputed", "Madison", closed_set=False)
-    assert all(
-        a.likelihood_ratio < b.likelihood_ratio for a, b in zip(open_set, madison, strict=True)
-    )
+    assert all(it.supports != "others" for it in open_set)
+    opened, closed = (np.log([it.likelihood_ratio for it in each]) for each in (open_set, madison))
+    assert opened.mean() < closed.mean()
 
 
 def test_a_table_says_when_strangers_were_not_tried(cli, examples, tmp_path):
