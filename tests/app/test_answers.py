@@ -28,6 +28,7 @@ ASKED = {
     "evaluate": {"length": "400"},
     "cluster": {"method": "pca", "groups": "3", "n_mfw": "50", "stopwords": "и, не"},
     "delta": {"variant": "cosine", "chars": "3"},
+    "rolling": {"text": "Journey", "window": "500", "step": "250"},
     "zeta": {"a": "Gossip", "segment_size": "200", "ngrams": "2"},
     "compare": {"a": "Gossip", "b": "Laconic"},
     "table": {"z_scores": "on", "pronouns": "ru"},

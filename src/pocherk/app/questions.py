@@ -135,6 +135,11 @@ def _zeta(case: Case, a: str, b: str | None = None, **options: Any) -> Result:
     return pocherk.contrast(a, b, corpus=known, questioned=asked, **options)
 
 
+def _rolling(case: Case, text: str, **options: Any) -> Result:
+    book = _in_units(case.one(text), dict(options))
+    return pocherk.rolling(_in_units(case.known, options), book, **options)
+
+
 def _compare(case: Case, **options: Any) -> Result:
     sides = [options.pop(it.name) for it in SIDES if it.name in options]
     return pocherk.compare(*sides, corpus=_in_units(case.known, options), **options)
@@ -204,6 +209,15 @@ _TABLE = (
         "delta {texts}",
         needs=["texts"],
         options=(VARIANT, Option("nearest", "--nearest", "count"), *_words("100")),
+    ),
+    Question(
+        *("rolling", "likeness", _rolling),
+        "rolling {known} {text}",
+        needs=["author"],
+        options=(
+            *(TEXT, Option("window", "--window", "count", "5000", is_main=True)),
+            *(Option("step", "--step", "count", "1000", is_main=True), VARIANT, *_words("100")),
+        ),
     ),
     Question(
         *("zeta", "words", _zeta),
