@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 import pocherk
-from pocherk.analyses.segmentation.result import Caveat, Obstacle
+from pocherk.analyses.segmentation.result import Obstacle
 from pocherk.present.drawing import write_figure
 from pocherk.present.views.segmentation import overview, succession
 from pocherk.present.wording import LANGUAGES, wording_in
@@ -35,7 +35,7 @@ def test_the_table_and_the_figure_show_one_confidence(result, language, verdict,
 def test_russian_has_no_english_but_names_and_options(result):
     whole = replace(result, segments=result.segments[:1], boundaries=())
     results = [
-        replace(result, caveats=get_args(Caveat)[:3]).marked([result.boundaries[0].position]),
+        replace(result, caveats=("unnamed", "closed-set")).marked([result.boundaries[0].position]),
         *(replace(whole, shortest=it) for it in (None, 900)),
         *(replace(whole, candidates=(), shortest=it) for it in (None, 900)),
         *(replace(whole, obstacle=it) for it in get_args(Obstacle)),
@@ -44,4 +44,13 @@ def test_russian_has_no_english_but_names_and_options(result):
     texts = [it.to_text("ru") for it in results]
     texts += map(say.text, [succession(result), *overview(results)])
     latin = set(re.findall("[A-Za-z]+", " ".join(texts)))
-    assert latin == {"Journey", "Laconic", "Dreamer", "KNOWN", "closed", "set", "p"}
+    assert latin == {"Journey", "Laconic", "Dreamer", "KNOWN", "background", "closed", "set", "p"}
+
+
+def test_an_undecided_part_keeps_its_number_and_its_nearest(result):
+    first, second = result.segments
+    shy = replace(second, author=None, verdict="undecided", reason="weak-match", confidence=None)
+    result = replace(result, segments=(first, shy))
+    write_figure(result, file := io.BytesIO(), "svg")
+    assert "hand 2: undecided (nearest Dreamer)" in result.to_text()
+    assert all(it in file.getvalue().decode() for it in (">hand 2<", ">Dreamer?<"))

@@ -66,6 +66,7 @@ def test_figure(result, language, word):
     write_figure(result, file := io.BytesIO(), "svg", language=language, marks=r"^Глава \d.*")
     svg = file.getvalue().decode()
     assert all(it in svg for it in (word, "Laconic", "Dreamer", "Глава 2 $x$ &lt;b&gt;"))
+    assert {"en": "evidence for two hands", "ru": "довод за двух авторов"}[language] in svg
 
 
 def test_figure_of_what_cannot_be_judged():

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from pocherk.analyses.segmentation.change_points import Hands, Partition
 
-HANDS = Hands(np.eye(5) - 1 / 5, own_mean=4, own_variance=1, outside_variance=0.4)
+HANDS = Hands(np.eye(5) - 1 / 5, 5, own_mean=4, own_variance=1, outside_variance=0.4)
 
 
 def points(plan, seed):

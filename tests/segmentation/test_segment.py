@@ -39,6 +39,9 @@ def assert_tiles(result, text):
     assert sum(part.words for part in parts) == result.words
     assert [it.position for it in result.boundaries] == [it.start for it in parts[1:]]
     assert all(it.earliest <= it.position <= it.latest for it in result.boundaries)
+    if result.candidates:
+        assert len(result.curves.evidence) == len(result.boundaries)
+        assert all(it > result.curves.threshold for it in result.curves.evidence)
     json.dumps(result.to_dict(), allow_nan=False)
 
 
@@ -58,16 +61,11 @@ def test_finds_the_sentence(model, texts, with_known):
 
 
 @pytest.mark.parametrize(
-    ("name", "author", "verdict"),
-    [
-        ("Letter", "Gossip", "attributed"),
-        ("Garden", "Chronicler", "attributed"),
-        ("Minutes", None, "none"),
-    ],
+    ("name", "author"), [("Letter", "Gossip"), ("Garden", "Chronicler"), ("Minutes", None)]
 )
-def test_one_hand(model, texts, name, author, verdict):
+def test_one_hand(model, texts, name, author):
     result = segment(model, {name: texts[name]})
-    assert [(it.author, it.verdict) for it in result.segments] == [(author, verdict)]
+    assert authors(result) == [author]
     assert "one hand throughout" in repr(result)
     assert not segment({name: texts[name]}).boundaries
 
@@ -162,16 +160,46 @@ def test_a_style_that_returns_keeps_its_number(known):
     assert [it.hand for it in result.segments] == [1, 2, 1]
 
 
-@pytest.mark.parametrize(
-    ("subjects", "caveats"),
-    [("River Market Winter", ("two-candidates",)), ("River", ("two-candidates", "few-works"))],
-)
-def test_two_candidates(known, texts, subjects, caveats):
+@pytest.mark.parametrize("subjects", ["River Market Winter", "River"])
+@pytest.mark.parametrize("with_background", [False, True])
+def test_two_candidates(known, texts, subjects, with_background):
     few = known.select(f"{a}_{b}" for a in ("Laconic", "Dreamer") for b in subjects.split())
-    result = segment(few, {"Journey": texts["Journey"]})
-    assert (authors(result), result.caveats) == (["Laconic", "Dreamer"], caveats)
-    assert (result.segments[0].confidence is None) == ("few-works" in caveats)
-    assert "An outsider cannot be ruled out." in result.to_dict()["summary"]
+    others = known.select(it for it in known if it.startswith(("Gossip", "Chronicler")))
+    result = segment(few, {"it": texts["Journey"]}, background=others if with_background else None)
+    assert [(it.nearest, it.hand) for it in result.segments] == [("Laconic", 1), ("Dreamer", 2)]
+    assert subjects == "River" or authors(result) == ["Laconic", "Dreamer"]
+    assert result.curves.values.shape[1] == 2
+
+
+def test_a_part_by_the_background_is_cut_out_and_never_named(known, texts):
+    few, others = (
+        known.select(it for it in known if it.startswith(names))
+        for names in (("Laconic", "Dreamer"), ("Gossip", "Chronicler"))
+    )
+    result = segment(few, {"it": texts["Journey"] + texts["Letter"]}, background=others)
+    assert authors(result) == ["Laconic", "Dreamer", None]
+
+
+@pytest.mark.parametrize("options", [{}, {"closed_set": True}, {"false_accept": 0.001}])
+def test_each_part_has_the_verdict_of_attribute(model, texts, options):
+    book = texts["Journey"] + texts["Minutes"] + texts["Letter"]
+    result = model.segment({"it": book}, **options)
+    assert len({it.hand for it in result.segments}) >= 3
+    for hand in {it.hand for it in result.segments}:
+        parts = [it for it in result.segments if it.hand == hand]
+        (verdict,) = model.attribute({"it": "".join(map(result.text_of, parts))}, **options)
+        assert {(it.author, it.reason) for it in parts} == {(verdict.author, verdict.reason)}
+        assert all((it.confidence is None) == (it.verdict == "undecided") for it in parts)
+
+
+def test_marks_draw_a_change_but_do_not_make_one(model, texts):
+    """Where nothing in the words tells the place, the mark does."""
+    at, filler = texts["Journey"].index(TURN), "Да. " * 3
+    text = texts["Journey"][:at] + filler + texts["Journey"][at:]
+    for mark in (at, at + len(filler)):
+        result = segment(model, {"it": text}, marks=[2000, mark, 11_000])
+        assert [it.position for it in result.boundaries] == [mark]
+    assert segment(model, {"it": texts["Letter"]}, marks=range(0, 4000, 500)).one_hand
 
 
 def test_a_known_text_is_held_out(model, known):
@@ -245,3 +273,14 @@ def test_real_novels(shared):
         assert boundary.earliest <= truth <= boundary.latest
         assert abs(boundary.position - truth) < 4000
     assert segment(model, {"book": words("Turgenev_OttsyIDeti", 0, 60_000)}).one_hand
+
+    scenes = [
+        words("Turgenev_Nakanune", 5000, 4000),
+        words("Tolstoi_AnnaKarenina", 5000, 4000),
+        words("Turgenev_Nakanune", 9000, 1400),
+        words("Tolstoi_AnnaKarenina", 9000, 4000),
+    ]
+    starts = np.cumsum([0, *map(len, scenes[:-1])]).tolist()
+    play = segment(model, {"play": "".join(scenes)}, marks=starts)
+    assert [it.start for it in play.segments] == starts
+    assert authors(play) == ["Turgenev", "Tolstoi"] * 2

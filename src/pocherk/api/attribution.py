@@ -58,8 +58,8 @@ from pocherk.engine.methods import LEADING
 from pocherk.engine.model import Examination, Model
 from pocherk.engine.reference import Reference, require_authors, word_settings
 from pocherk.features.inspection import Inspection
-from pocherk.features.style.selection import Style
 from pocherk.features.style.scope import Scope
+from pocherk.features.style.selection import Style
 from pocherk.features.style.spacing import looks_typed
 from pocherk.features.units import without_lines
 from pocherk.features.unlike_spelling import in_spelling_of, unlike_division
@@ -412,9 +412,9 @@ def segment(
     Args:
         known: A folder, a corpus, an index, a model file or a fitted ``Attributor``.
         book: A file, a loaded text, or ``{"name": string}``.
-        marks: Places to show, such as chapters: a regular expression, positions in characters,
-            a mapping from labels to positions, or the ``Path`` of a file that lists them. If not
-            given, those of the book's own parts.
+        marks: Likely places of a change, such as chapters: a regular expression, positions in
+            characters, a mapping from labels to positions, or the ``Path`` of a file that lists
+            them. If not given, those of the book's own parts.
         significance: The share of one-hand books in which a change may be found.
         background: Texts by people who cannot have had a hand in it.
         fitting: Options of ``Attributor``, such as ``closed_set``. They override a model's own.
@@ -450,7 +450,9 @@ def segment(
         # Classic Delta is biased on blocks as short as these, so such a model is fitted anew.
         model = fitted(source, others, method="whitened", **fitting)
         _require_candidates(model.model)
-        result = segment_against(text, model.model, model.policy, significance, model.settings)
+        result = segment_against(
+            text, model.model, model.policy, significance, found, model.settings
+        )
     return replace(result, marks=found)
 
 

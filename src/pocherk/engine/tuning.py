@@ -45,6 +45,56 @@ class Tuning(NamedTuple):
     largest_ratio: int = 10_000
 
 
+class Segmenting(NamedTuple):
+    """For changes of hand with known texts. Lengths are in blocks, and costs in log odds."""
+
+    block_tokens: tuple[int, int] = (60, 300)
+    blocks_in_a_work: int = 12
+    blocks_measured: int = 6000
+    run: int = 100
+    """The one-hand stretches that the cost of a switch is measured on."""
+    persistence: float = 0.8
+    """Neighbouring blocks share a scene, so the variance of a mean falls as this power."""
+    own_wandering: float = 1.8
+    """A work wanders this many times more, in variance, along its own author's axis."""
+    own_spread: float = 0.45
+    """Between an author's works. This and the next two are shares of the candidates' own mean."""
+    least_outside_spread: float = 0.1
+    spread_between_two: float = 0.42
+    """Two authors cannot show an outsider's spread at all."""
+    own_spread_works: int = 6
+    new_to_same_work: float = 0.55
+    """A new work is about this much as like its author as the rest of a known work is."""
+    unknown_prior: float = 0.25
+    episode: int = 12
+    episode_cost: float = 5
+    """An odd stretch shorter than an episode is more often a letter or a tale than a new hand."""
+    noise_per_dimension: float = 2
+    noise_margin: float = 10
+    """A squared shift under so many for each dimension, and so many more, is plain noise."""
+    reach: int = 40
+    """A cut is placed by the blocks this near it: farther ones have drifted."""
+    flank: int = 8
+    tail: float = 0.15
+    """The evidence for a false change has an exponential tail in this share of one-hand runs."""
+    least_tail_start: float = 1
+    tail_scale: tuple[float, float] = (2, 4)
+    turn_cost: float = 1.5
+    """Taken from the evidence for two hands as they take further turns."""
+    block_weight: float = 0.7
+    """What one block's evidence counts for beside its neighbours'."""
+    switch_margin: float = 1
+    smoothing: int = 5
+    changes_at_marks: float = 2 / 3
+    remote_window: int = 9
+    remote: tuple[float, float] = (2.5, 4)
+    """In standard deviations. One window in a hundred passes the first by chance, so a run of
+    such windows is another kind of text only if one of them passes the second."""
+
+
+SEGMENTING = Segmenting()
+
+
 class Prior(NamedTuple):
     """Fitted on many corpora. A score is a cosine, at 2,000 tokens where length matters."""
 

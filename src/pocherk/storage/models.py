@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from pocherk.analyses.segmentation.against_known import MEASURED, HandVariation, variation_of
+from pocherk.analyses.segmentation.change_points import Hands
+from pocherk.analyses.segmentation.variation import MEASURED, HandVariation, variation_of
 from pocherk.core.corpus import Corpus, Entry, RunningText
 from pocherk.core.errors import FileError
 from pocherk.core.message import Message
@@ -116,10 +117,7 @@ def write_model(saved: SavedModel, path: str | PathLike[str]) -> None:
             level = model.calibration(kept["uses"]).level(step)
             kept["levels"].append(keep(f"level{at}-{step}", _stored_level(level)))
     if len(model.authors) > 1 and (variation := variation_of(model)):
-        header["variation"], arrays["variation.noise"] = (
-            _stored_variation(variation),
-            variation.noise,
-        )
+        header["variation"] = keep("variation", _stored_variation(variation))
     write_archive(path, KIND, VERSION, header, arrays)
 
 
@@ -191,7 +189,7 @@ def _model(header: dict[str, Any], arrays: Arrays) -> Model:
             levels,
         )
     if "variation" in header:
-        MEASURED[model] = _variation(header["variation"], arrays)
+        MEASURED[model] = _variation(kept("variation", header["variation"]), len(authors))
     return model
 
 
@@ -251,30 +249,25 @@ def _level(stored: Stored) -> Level:
     )
 
 
-def _stored_variation(variation: HandVariation) -> dict[str, Any]:
+def _stored_variation(variation: HandVariation) -> Stored:
+    hands = variation.hands
     return {
         "block": variation.block,
-        "own_mean": variation.own_mean,
-        "own_variance": variation.own_variance,
-        "outside_variance": variation.outside_variance,
+        "noise": hands.noise,
+        "own_mean": hands.own_mean,
+        "own_variance": hands.own_variance,
+        "outside_variance": hands.outside_variance,
         "run": variation.run,
         "tail_start": variation.tail_start,
         "tail_scale": variation.tail_scale,
-        "doubt": variation.doubt,
     }
 
 
-def _variation(stored: dict[str, Any], arrays: Arrays) -> HandVariation:
+def _variation(stored: Stored, candidates: int) -> HandVariation:
+    spreads = (stored[key] for key in ("own_mean", "own_variance", "outside_variance"))
+    hands = Hands(stored["noise"], candidates, *spreads)
     return HandVariation(
-        noise=arrays["variation.noise"],
-        block=stored["block"],
-        own_mean=stored["own_mean"],
-        own_variance=stored["own_variance"],
-        outside_variance=stored["outside_variance"],
-        run=stored["run"],
-        tail_start=stored["tail_start"],
-        tail_scale=stored["tail_scale"],
-        doubt=stored["doubt"],
+        stored["block"], hands, stored["run"], stored["tail_start"], stored["tail_scale"]
     )
 
 

@@ -1,209 +1,70 @@
 """Dividing a book among the candidates and unknown hands.
 
-The known works show how much one hand varies. The book's blocks are then scored as ``attribute``
-scores a text, and cut wherever the scores shift by more than one hand's would.
+The book's blocks are scored as ``attribute`` scores a text, and parted among as many hands as the
+scores' shifts call for. Who each hand is, the engine says, as it would of any questioned text.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, cast
-from weakref import WeakKeyDictionary
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from pocherk.analyses.segmentation.book import Book, Locator, stretches
-from pocherk.analyses.segmentation.change_points import (
-    Hands,
-    Partition,
-    centred,
-    running_sums,
-    wandering,
-)
+from pocherk.analyses.segmentation.book import Book, Locator, Place, stretches
+from pocherk.analyses.segmentation.change_points import Hands, running_sums
 from pocherk.analyses.segmentation.contrasts import Contrasts
 from pocherk.analyses.segmentation.result import (
-    LEAST_P_VALUE,
     POINTS_IN_A_CURVE,
     Boundary,
     Caveat,
     Curves,
+    Mark,
     Obstacle,
     Segment,
     Segmentation,
     extent,
 )
-from pocherk.core.arrays import Flags, Floats, Ints
+from pocherk.analyses.segmentation.turns import Turns
+from pocherk.analyses.segmentation.variation import (
+    HandVariation,
+    block_scores,
+    block_uses,
+    required_variation,
+)
+from pocherk.core.arrays import Flags, Floats, Ids, Ints, span_positions
 from pocherk.core.corpus import Text
-from pocherk.core.errors import PocherkError
 from pocherk.core.stream import Stream
-from pocherk.engine.calibration import FEWEST_AUTHORS, FEWEST_WORKS
-from pocherk.engine.decision import INCOMPARABLE, Policy
-from pocherk.engine.methods.habits import Lines
+from pocherk.engine.decision import (
+    FEWEST_WORDS,
+    INCOMPARABLE,
+    Policy,
+    Reason,
+    among_candidates,
+    outcome_of,
+)
 from pocherk.engine.model import Examination, Model
 from pocherk.engine.questions import Copy
-from pocherk.engine.reference import Passages, Reference
 from pocherk.engine.scoring import Marks, mark
-from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS, Trial
-from pocherk.features.windows import spaced_windows, windows
+from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS
+from pocherk.engine.tuning import SEGMENTING
 
-_SHORTEST_BLOCK, _LONGEST_BLOCK, _BLOCKS_IN_A_WORK = 60, 300, 12
-_MOST_BLOCKS, _BLOCKS_IN_A_RUN, _FEWEST_BLOCKS = 6000, 100, 8
-# As shares of the candidates' own mean. Few works cannot show how much works differ, so the usual
-# spread counts for some more; and two candidates cannot show an outsider's at all.
-_USUAL_OWN_SPREAD, _USUAL_WORKS = 0.45, 6
-_LEAST_OUTSIDE_SPREAD, _SPREAD_BETWEEN_TWO = 0.1, 0.42
-# A new work is about this much as like its author as the rest of a known work is.
-_NEW_TO_SAME_WORK = 0.55
-# The evidence for a false change has an exponential tail above this quantile.
-_TAIL, _LEAST_TAIL_START, _LEAST_TAIL_SCALE, _MOST_TAIL_SCALE = 0.15, 1.0, 2.0, 4.0
-
-# In blocks.
-_WINDOW, _STEP = 9, 3
-# One window in a hundred passes the limit by chance, so a run of them must pass it by far.
-_REMOTE, _FAR_BEYOND = 2.5, 1.6
 _SPANS_AT_ONCE = 128
-
-_FLANK = 8
-# A name needs less, since without one the part would read as someone else's.
-_CONFIDENCE_TO_NAME, _CONFIDENCE_TO_REJECT = 0.5, 0.7
-
 _LONGEST_TRIED = 100
+_NEAREST_SHARE = 0.1
 
 
-@dataclass(frozen=True, eq=False)
-class HandVariation:
-    """What the known works, each held out in turn, show of how far one hand wanders in a book."""
-
-    block: int
-    """In tokens."""
-    noise: Floats
-    own_mean: float
-    own_variance: float
-    outside_variance: float
-    run: float
-    """The mean length, in blocks, of the one-hand runs that the cost was measured on."""
-    tail_start: float
-    tail_scale: float
-    doubt: float | None
-    """How often a whole held-out work gets a wrong label; None if none could be held out."""
-
-    @cached_property
-    def hands(self) -> Hands:
-        return Hands(self.noise, self.own_mean, self.own_variance, self.outside_variance)
-
-    def switch_cost(self, blocks: int, significance: float) -> float:
-        """What the evidence exceeds in only this share of one-hand books of this length."""
-        chances = max(blocks / self.run, 1) * _TAIL / significance
-        return max(self.tail_start + self.tail_scale * float(np.log(chances)), 0)
-
-    def p_value(self, blocks: int, evidence: float) -> float:
-        """The significance at which this evidence would just pay the cost."""
-        tail = np.exp(-max(evidence - self.tail_start, -1e2) / self.tail_scale)
-        return float(np.clip(max(blocks / self.run, 1) * _TAIL * tail, LEAST_P_VALUE, 1))
-
-
-MEASURED: WeakKeyDictionary[Model, HandVariation] = WeakKeyDictionary()
-
-
-def variation_of(model: Model) -> HandVariation | None:
-    """Measured once for a model. None if the known texts are too short to measure anything."""
-    if model not in MEASURED and model.has_texts and (variation := _measure(model)):
-        MEASURED[model] = variation
-    return MEASURED.get(model)
-
-
-def required_variation(model: Model) -> HandVariation:
-    if variation := variation_of(model):
-        return variation
-    raise PocherkError(
-        "The known texts are too short to show how one hand varies within a text. Give a few "
-        "hundred words or more by each candidate, or leave out KNOWN to search the book alone."
-    )
-
-
-def _measure(model: Model) -> HandVariation | None:
-    trials, count = model.trials, model.cohort.candidates
-    known, books = trials.reference, model.cohort.books[:count]
-    holds_out = books[books > 1].sum() >= FEWEST_WORKS and (books > 1).sum() >= FEWEST_AUTHORS
-    typical = float(np.median(known.bundles.lengths[known.author_of_bundle < count]))
-    block = int(min(np.clip(typical / _BLOCKS_IN_A_WORK, _SHORTEST_BLOCK, _LONGEST_BLOCK), typical))
-    runs, bundle_of_run = _runs(known, max(block, 1))
-    spans, run_of_block = windows(runs, max(block, 1), max(block, 1))
-    if len(spans) < _FEWEST_BLOCKS or block < _SHORTEST_BLOCK / 4:
-        return None
-    passages = Passages(spans, bundle_of_run[run_of_block])
-    held, outside = trials.held_out(passages), trials.as_outsiders(passages)
-    clarity = trials.clarity[held.folds, held.authors]
-    clarity *= np.where(books[held.authors] > 1, 1, _NEW_TO_SAME_WORK)
-    hands = _fit_hands(model, held, outside, clarity)
-    points = hands.points(_scores(model, held.marks))
-    starts = np.flatnonzero(np.isin(held.spans.starts, runs.starts))
-    costs = [Partition.rough(it).cost_to_unite(hands) for it in np.split(points, starts[1:])]
-    start = max(float(np.quantile(costs, 1 - _TAIL, method="lower")), _LEAST_TAIL_START)
-    excess = np.mean([cost - start for cost in costs if cost > start] or [0])
-
-    means, blocks, firsts = _by_work(points, held.bundles)
-    misses = (hands.labels(means, blocks) != held.authors[firsts]).sum()
-    return HandVariation(
-        *(block, hands.noise, hands.own_mean, hands.own_variance, hands.outside_variance),
-        len(points) / len(starts),
-        start,
-        float(np.clip(excess, _LEAST_TAIL_SCALE, _MOST_TAIL_SCALE)),
-        float((misses + 1) / (len(firsts) + 2)) if holds_out else None,
-    )
-
-
-def _uses(model: Model) -> tuple[bool, ...]:
-    """A change of layout is no change of hand."""
-    return tuple(method.name != Lines.name for method in model.methods)
-
-
-def _scores(model: Model, marks: Marks) -> Floats:
-    weights = model.weights * _uses(model)
-    return weights @ marks.scores[:, :, : model.cohort.candidates] / weights.sum()
-
-
-def _runs(known: Reference, block: int) -> tuple[Stream, Ints]:
-    """Evenly spaced runs of whole blocks from the candidates' bundles, and the bundle of each."""
-    lengths = known.bundles.lengths * (known.author_of_bundle < known.cohort.candidates)
-    share = max(_MOST_BLOCKS // int(np.count_nonzero(lengths)), 2)
-    run = min(share, _BLOCKS_IN_A_RUN) * block
-    counts = np.clip(lengths // run, lengths >= block, max(round(share / _BLOCKS_IN_A_RUN), 1))
-    return spaced_windows(known.bundles, counts, run)
-
-
-def _fit_hands(model: Model, held: Trial, outside: Trial, clarity: Floats) -> Hands:
-    scores = centred(_scores(model, held.marks))
-    steps = np.diff(scores, axis=0)[np.diff(held.authors) == 0]
-    size = steps.shape[1]
-    noise = steps.T @ steps / (2 * len(steps))
-    # With few blocks for so many candidates, the covariances are drawn towards none.
-    even = (np.eye(size) - 1 / size) * np.trace(noise) / (size - 1)
-    noise += (even - noise) * size / (size + len(steps))
-    scale = np.sqrt(np.maximum(np.diag(noise), 1e-18))
-
-    means, _, firsts = _by_work(scores / scale, held.bundles)
-    own = means[np.arange(len(means)), held.authors[firsts]] * clarity[firsts]
-    mean = max(float(np.median(own)), 0)
-    spreads = np.array([1.48 * np.median(np.abs(own - mean)), _USUAL_OWN_SPREAD * mean])
-    own_variance = float(np.average(spreads**2, weights=[len(own), _USUAL_WORKS]))
-    outside_variance = (_SPREAD_BETWEEN_TWO * mean) ** 2
-    if len(outside.works) and size >= FEWEST_FOR_OUTSIDERS:
-        means, blocks, _ = _by_work(centred(_scores(model, outside.marks)) / scale, outside.bundles)
-        beyond_noise = float(np.nanmean(means**2 - wandering(blocks)[:, None] / 2))
-        outside_variance = max(beyond_noise, (_LEAST_OUTSIDE_SPREAD * mean) ** 2)
-    return Hands(noise, mean, own_variance, outside_variance)
-
-
-def _by_work(values: Floats, works: Ints) -> tuple[Floats, Floats, Ints]:
-    """Each work's mean row, its number of rows, and its first row."""
-    _, firsts, counts = np.unique(works, return_index=True, return_counts=True)
-    return np.add.reduceat(values, firsts) / counts[:, None], counts.astype(float), firsts
+class Judgement(NamedTuple):
+    reason: Reason
+    first: int
+    """The candidate who ranks first."""
+    confidence: float | None
 
 
 @dataclass(frozen=True, eq=False)
 class ScoredBook:
-    """A book's blocks as the attribution model sees them."""
+    """A book as the attribution model sees it."""
 
     book: Book
     examination: Examination
@@ -219,36 +80,61 @@ class ScoredBook:
 
     def points_of(self, spans: Stream) -> Floats:
         """A score grows as the root of a short span's length, so it is scaled to a full block."""
-        points = self.variation.hands.points(_scores(self.examination.model, self._marks(spans)))
-        return points * np.sqrt(self.variation.block / spans.lengths)[:, None]
+        scores = block_scores(self.examination.model, self._marks(spans))
+        return (
+            self.variation.hands.points(scores)
+            * np.sqrt(self.variation.block / spans.lengths)[:, None]
+        )
 
     @cached_property
     def alien(self) -> Flags:
         """The blocks of another kind of text altogether, which may yet score high for someone."""
-        count = len(self.points)
-        if count <= _WINDOW:
+        count, window, model = len(self.points), SEGMENTING.remote_window, self.examination.model
+        if count <= window:
             return np.zeros(count, bool)
-        firsts = np.unique([*range(0, count - _WINDOW, _STEP), count - _WINDOW])
-        windows = self.book.windows(self.bounds[firsts], self.bounds[firsts + _WINDOW])
-        excess = np.interp(np.arange(count), firsts + _WINDOW // 2, self._remoteness(windows))
-        runs = np.cumsum(excess <= 1)
-        return (excess > 1) & np.isin(runs, runs[excess > _FAR_BEYOND])
+        firsts = np.unique([*range(0, count - window, window // 3), count - window])
+        spans = self.book.windows(self.bounds[firsts], self.bounds[firsts + window])
+        calibration = model.calibration(block_uses(model))
+        remoteness = calibration.weigh(self._marks(spans, calibration.passage)).remoteness
+        remoteness = np.interp(np.arange(count), firsts + window // 2, remoteness)
+        # If the whole book is of another kind, its scores are still all there is to go by.
+        remoteness -= max(np.quantile(remoteness, _NEAREST_SHARE), 0)
+        is_remote, is_far = (remoteness > limit for limit in SEGMENTING.remote)
+        runs = np.cumsum(~is_remote)
+        return is_remote & np.isin(runs, runs[is_far])
 
-    def is_remote(self, first: int, last: int) -> bool:
-        """Whether these blocks as a whole are unlike any known text, as ``attribute`` would say."""
-        span = self.book.spans(self.bounds[[first, last]])
-        return not self.examination.counters[0].words(span)[0] or self._remoteness(span)[0] > 1
+    def judged(self, tokens: Ints, groups: Ints, policy: Policy) -> list[Judgement]:
+        """What ``attribute`` says of each group of these stretches, joined into one text."""
+        book, order = self.examination, np.argsort(groups, kind="stable")
+        starts, lengths = tokens[:, 0], tokens[:, 1] - tokens[:, 0]
+        spans = Stream.end_to_end(
+            self._ids[span_positions(starts[order], lengths[order])],
+            np.bincount(groups, lengths).astype(np.int64),
+            book.running.spelled.vocabulary,
+        )
+        whole = book.questions[0]
+        questions = [
+            replace(whole, obstacle="too-short") if words < FEWEST_WORDS else whole
+            for words in book.counters[0].words(spans)
+        ]
+        parts = replace(book, spans=spans, questions=questions, uses=book.uses[[0] * len(spans)])
+        weighed, prior = parts.weighed, SEGMENTING.unknown_prior * (not policy.closed_set)
+        strangers = prior / (prior + (1 - prior) * np.exp(among_candidates(weighed.log_ratios)))
+        firsts = (1 - strangers) * weighed.probabilities.max(axis=1)
+        chances = {"attributed": firsts.tolist(), "none": strangers.tolist()}
+        return [
+            Judgement(reason, int(parts.order(row)[0]), None if own is None else own[row])
+            for row, reason in enumerate(parts.reasons(policy))
+            for own in [chances.get(outcome_of(reason))]
+        ]
 
-    def _remoteness(self, spans: Stream) -> Floats:
-        """As a share of the limit."""
-        model = self.examination.model
-        calibration = model.calibration(_uses(model))
-        return calibration.weigh(self._marks(spans, calibration.passage)).remoteness / _REMOTE
+    @cached_property
+    def _ids(self) -> Ids:
+        return self.examination.running.spelled.row(0)[self.book.kept]
 
     def _marks(self, spans: Stream, passage: int = 1 << 40) -> Marks:
         examination, rows = self.examination, np.arange(len(spans))
-        ids = examination.running.spelled.row(0)[self.book.kept]
-        spans = replace(spans, ids=ids, vocabulary=examination.running.spelled.vocabulary)
+        spans = replace(spans, ids=self._ids, vocabulary=examination.running.spelled.vocabulary)
         batches = np.array_split(rows, len(rows) // _SPANS_AT_ONCE + 1)
         jobs = [(examination.questions[0].fit, batch) for batch in batches]
         size = len(examination.model.cohort.books)
@@ -257,54 +143,47 @@ class ScoredBook:
 
 @dataclass(frozen=True, eq=False)
 class Division:
-    """The best labelling of a book's blocks, with how sure each label is."""
+    """A book's hands, where they change, and who they are."""
 
     scored: ScoredBook
     policy: Policy
     cost: float
     """Of a switch of hands, in log odds."""
+    marks: Ints
+    """In tokens."""
 
     @cached_property
     def hands(self) -> Hands:
         return replace(self.scored.variation.hands, is_closed=self.policy.closed_set)
 
-    @cached_property
-    def tells_outsiders(self) -> bool:
-        """Whether a candidate's usual work is clear of what outsiders were seen to score."""
-        reach = self.hands.outsiders_reach(np.inf, Policy().false_accept)
-        return self.hands.unknown >= FEWEST_FOR_OUTSIDERS and reach < self.hands.own_mean
-
-    def least_likeness(self, blocks: float) -> float:
-        """For a name. Where no one is clear of outsiders, there is none unless asked for."""
-        is_bound = self.tells_outsiders or self.policy.false_accept < Policy().false_accept
-        return self.hands.outsiders_reach(blocks, self.policy.false_accept) if is_bound else 0
-
-    def parts(self) -> tuple[tuple[Segment, ...], tuple[Boundary, ...]]:
-        scored, (partition, labels) = self.scored, self._labelled()
-        book, variation, blocks = scored.book, scored.variation, list(pairwise(partition.cuts))
-        is_alien = [self._alien[first:last].mean() > 0.5 for first, last in blocks]
-        shifts, contrasts = np.diff(partition.means, axis=0), Contrasts(book)
-
-        def leaning(change: int, sentences: Stream, sides: Ints) -> Floats:
-            if any(is_alien[change : change + 2]):
-                return contrasts.leaning(change, sentences, sides)
-            return scored.points_of(sentences) @ shifts[change] * sentences.lengths
-
-        places = Locator(book, variation.block, leaning, _FLANK).places(
-            scored.bounds[partition.cuts]
+    def parts(self) -> tuple[tuple[Segment, ...], tuple[Boundary, ...], Floats]:
+        """With the evidence for each boundary."""
+        scored, book, turns = self.scored, self.scored.book, self._turns()
+        while True:
+            places = self._places(turns)
+            tokens = np.array(stretches(book, places))
+            pooled = scored.judged(tokens, turns.order, self.policy)
+            names = [it.first if outcome_of(it.reason) == "attributed" else None for it in pooled]
+            fewer = turns.united(
+                np.array([self.hands.unknown if it is None else it for it in names])
+            )
+            if len(fewer.blocks) == len(turns.blocks):
+                break
+            turns = fewer.merged(self.cost)
+        singly = [pooled[hand] for hand in turns.order]
+        if len(singly) > len(pooled):
+            singly = scored.judged(tokens, np.arange(len(tokens)), self.policy)
+        numbers = {hand: at for at, hand in enumerate(dict.fromkeys(turns.order.tolist()), 1)}
+        segments = (
+            self._named(Segment(*extent(book, *span), numbers[hand]), pooled[hand], own)
+            for span, hand, own in zip(tokens.tolist(), turns.order, singly, strict=True)
         )
-        evidence = self.hands.evidence(partition.means, partition.blocks)
+        evidence = turns.evidence(turns.order[:-1], turns.order[1:])
         boundaries = (
-            Boundary.at(book, place, variation.p_value(len(scored.points), value))
+            Boundary.at(book, place, scored.variation.p_value(len(scored.points), value))
             for place, value in zip(places, evidence, strict=True)
         )
-        numbers: dict[int, int] = {}
-        segments = []
-        for at, tokens in enumerate(stretches(book, places)):
-            key = labels[at] if labels[at] < self.hands.unknown else -1 - at
-            segment = Segment(*extent(book, *tokens), numbers.setdefault(key, len(numbers) + 1))
-            segments.append(self._judged(segment, labels[at], *blocks[at], is_alien[at]))
-        return tuple(segments), tuple(boundaries)
+        return tuple(segments), tuple(boundaries), evidence
 
     @cached_property
     def _alien(self) -> Flags:
@@ -312,51 +191,52 @@ class Division:
         is_closed = self.policy.closed_set
         return np.zeros(len(self.scored.points), bool) if is_closed else self.scored.alien
 
-    def _labelled(self) -> tuple[Partition, Ints]:
-        hands, points = self.hands, self.scored.points * ~self._alien[:, None]
-        partition = Partition.rough(points).joined(hands.evidence, self.cost)
-        while True:
-            labels = hands.labels(partition.means, partition.blocks)
-            for at in np.flatnonzero((labels != hands.unknown) & (not hands.is_closed)):
-                if self.scored.is_remote(*partition.cuts[at : at + 2]):
-                    labels[at] = hands.unknown
-            same = np.flatnonzero((np.diff(labels) == 0) & (labels[1:] != hands.unknown))
-            fewer = partition.without(same).adjusted().joined(hands.evidence, self.cost)
-            if len(fewer.cuts) == len(partition.cuts):
-                return fewer, labels
-            partition = fewer
+    def _turns(self) -> Turns:
+        points, bounds = self.scored.points * ~self._alien[:, None], self.scored.bounds
+        nearest = np.searchsorted((bounds[:-1] + bounds[1:]) / 2, self.marks)
+        return Turns.found(self.hands, points, self.cost, np.isin(range(len(points)), nearest))
 
-    def _judged(
-        self, segment: Segment, label: int, first: int, last: int, is_alien: bool
-    ) -> Segment:
-        hands, scored, variation = self.hands, self.scored, self.scored.variation
-        authors, mean = scored.examination.model.authors, scored.points[first:last].mean(axis=0)
-        blocks = (scored.bounds[last] - scored.bounds[first]) / variation.block
-        likeness, chances = (
-            hands.likeness(mean),
-            hands.probabilities(mean[None], np.array([blocks]))[0],
+    def _places(self, turns: Turns) -> list[Place]:
+        scored = self.scored
+        is_alien = [self._alien[first:last].mean() > 0.5 for first, last in pairwise(turns.cuts)]
+        shifts, contrasts = np.diff(turns.means[turns.order], axis=0), Contrasts(scored.book)
+
+        def leaning(change: int, sentences: Stream, sides: Ints) -> Floats:
+            if any(is_alien[change : change + 2]):
+                return contrasts.leaning(change, sentences, sides)
+            return scored.points_of(sentences) @ shifts[change] * sentences.lengths
+
+        locator = Locator(
+            scored.book, scored.variation.block, leaning, SEGMENTING.flank, marks=self.marks
         )
-        # In an open set, only a stretch that is not remote has kept a candidate's label.
-        may_be_remote = label == hands.unknown or hands.is_closed
-        is_unlike_any = may_be_remote and (is_alien or scored.is_remote(first, last))
-        if is_unlike_any and not hands.is_closed:
-            chances = np.eye(len(chances))[label]
-        chances = hands.doubted(chances, variation.doubt or 0)
-        segment = replace(segment, nearest=authors[likeness.argmax()])
-        if label == hands.unknown:
-            can_tell = is_unlike_any or (self.tells_outsiders and variation.doubt is not None)
-            if can_tell and chances[label] >= _CONFIDENCE_TO_REJECT:
-                segment = replace(segment, verdict="none")
-        elif chances[label] >= _CONFIDENCE_TO_NAME and (
-            not is_unlike_any if hands.is_closed else likeness[label] >= self.least_likeness(blocks)
-        ):
-            segment = replace(segment, author=authors[label], verdict="attributed")
-        confidence = float(chances[hands.unknown if segment.author is None else label])
-        return replace(segment, confidence=None if variation.doubt is None else confidence)
+        return locator.places(scored.bounds[turns.cuts])
+
+    def _named(self, segment: Segment, hand: Judgement, own: Judgement) -> Segment:
+        """A stretch has the verdict on all that its hand wrote, unless by itself it disagrees."""
+        outcome, alone = outcome_of(hand.reason), outcome_of(own.reason)
+        is_other = own.first != hand.first and "attributed" in (outcome, alone)
+        if own.reason in ("untypical", "too-short"):
+            hand = own
+        elif outcome != "undecided" and (is_other or alone not in (outcome, "undecided")):
+            hand = Judgement("close-call" if is_other else "weak-match", own.first, None)
+        verdict, authors = outcome_of(hand.reason), self.scored.examination.model.authors
+        return replace(
+            segment,
+            author=authors[hand.first] if verdict == "attributed" else None,
+            verdict=verdict,
+            confidence=hand.confidence,
+            nearest=authors[own.first],
+            reason=hand.reason,
+        )
 
 
 def segment_against(
-    text: Text, model: Model, policy: Policy, significance: float, settings: dict[str, Any]
+    text: Text,
+    model: Model,
+    policy: Policy,
+    significance: float,
+    marks: Sequence[Mark],
+    settings: dict[str, Any],
 ) -> Segmentation:
     examination = model.examine(text.corpus.select([text.entry.name]))
     whole = examination.questions[0]
@@ -366,38 +246,36 @@ def segment_against(
         return Segmentation.obstructed(book, cast(Obstacle, whole.obstacle), authors, settings)
     book, variation = book.in_language(model.intake.language), required_variation(model)
     scored = ScoredBook(book, examination, variation)
-    division = Division(scored, policy, variation.switch_cost(len(scored.points), significance))
+    starts = np.searchsorted(text.places[book.kept], [it.position for it in marks])
+    cost = variation.switch_cost(len(scored.points), significance)
+    division = Division(scored, policy, cost, starts[(starts > 0) & (starts < len(book))])
+    segments, boundaries, evidence = division.parts()
     return Segmentation(
-        *(book, *division.parts(), authors, _curves(division)),
-        settings | {"block": variation.block, "switch_cost": division.cost},
+        *(book, segments, boundaries, authors),
+        Curves(*_likeness(scored), threshold=cost, evidence=tuple(evidence.tolist())),
+        settings | {"block": variation.block, "switch_cost": cost},
         shortest=_shortest(division),
-        caveats=_caveats(division, whole.copy_of),
+        caveats=_caveats(policy, segments, whole.copy_of),
         copy_of=whole.copy_of,
     )
 
 
-def _curves(division: Division) -> Curves:
-    scored, hands, count = division.scored, division.hands, len(division.scored.points)
+def _likeness(scored: ScoredBook) -> tuple[Ints, Floats]:
+    """A moving average, and the word in the middle of each window."""
+    hands, count = scored.variation.hands, len(scored.points)
     half = round(count**0.5 / 4)
     middles = np.arange(0, count, -(-count // POINTS_IN_A_CURVE))
     firsts, lasts = np.maximum(middles - half, 0), np.minimum(middles + half + 1, count)
     sums = running_sums(scored.points)
     values = hands.likeness((sums[lasts] - sums[firsts]) / (lasts - firsts)[:, None])
     words = scored.book.words_at((scored.bounds[middles] + scored.bounds[middles + 1]) // 2)
-    if hands.is_closed:
-        return Curves(words, values, None)
-    steps = np.linspace(0, 2, 201)
-    is_named = (
-        hands.labels(steps[:, None] * hands.typical(0), np.full(len(steps), float(count))) == 0
-    )
-    least = max(steps[is_named.argmax()] * hands.own_mean, division.least_likeness(count))
-    return Curves(words, values, float(least))
+    return words, values
 
 
 def _shortest(division: Division) -> int | None:
     """In words, the shortest stretch by a typical other hand that would pay for a switch."""
     hands, count = division.hands, len(division.scored.points)
-    other = hands.unknown if division.tells_outsiders and not hands.is_closed else 1
+    other = 1 if hands.is_closed or len(hands.noise) < FEWEST_FOR_OUTSIDERS else hands.unknown
     means = np.array([hands.typical(0), hands.typical(other)])
     for blocks in range(1, min(count // 2, _LONGEST_TRIED) + 1):
         if hands.evidence(means, np.array([count - blocks, blocks], float))[0] > division.cost:
@@ -405,13 +283,10 @@ def _shortest(division: Division) -> int | None:
     return None
 
 
-def _caveats(division: Division, copy: Copy | None) -> tuple[Caveat, ...]:
-    is_open, are_two = not division.hands.is_closed, division.hands.unknown < FEWEST_FOR_OUTSIDERS
+def _caveats(policy: Policy, segments: Sequence[Segment], copy: Copy | None) -> tuple[Caveat, ...]:
     applies: dict[Caveat, bool] = {
-        "closed-set": not is_open,
-        "two-candidates": is_open and are_two,
-        "like-outsiders": is_open and not are_two and not division.tells_outsiders,
-        "few-works": division.scored.variation.doubt is None,
+        "closed-set": policy.closed_set,
+        "unnamed": any(it.reason in ("weak-match", "unrivalled") for it in segments),
         "among-known": copy is not None and copy.held_out,
         "only-work": copy is not None and not copy.held_out,
     }

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pocherk.analyses.segmentation.change_points import place_priors
 from pocherk.core.arrays import Flags, Floats, Ints, bounds_of, span_positions
 from pocherk.core.corpus import RunningText, Text
 from pocherk.core.stream import Stream
@@ -156,6 +157,8 @@ class Locator:
     flank: int
     """How many blocks on each side of the part in doubt show what the two sides are like."""
     reach: int = _REACH
+    marks: Ints | None = None
+    """In tokens, where scenes or chapters start."""
 
     def places(self, cuts: Ints) -> list[Place]:
         """For cuts in tokens, with 0 and the end."""
@@ -172,7 +175,7 @@ class Locator:
         )
         flank = round(self.flank * self.block)
         start, stop = max(low - flank, first), min(high + flank, last)
-        sentences = self.book.sentences
+        sentences, priors = self._openings
         inner = sentences[slice(*np.searchsorted(sentences, [start + 1, stop]))]
         doubtful = inner[(inner >= low) & (inner <= high)]
         if len(doubtful) < 2:
@@ -183,6 +186,7 @@ class Locator:
         odds = self._log_odds(self.leaning(change, spans, sides), spans, sides)[sides == 0]
         logs = np.append(0, -np.cumsum(odds))
         logs += np.log(_NEW_LINE_ODDS) * np.array([*map(self.book.opens_line, doubtful)])
+        logs += np.log(priors[np.searchsorted(sentences, doubtful)])
         weights = np.cumsum(np.exp(logs - logs.max()))
         tail = (1 - COVERAGE) / 2
         lower, upper = np.searchsorted(weights / weights[-1], [tail, 1 - tail])
@@ -190,6 +194,13 @@ class Locator:
         at, best = np.searchsorted(bounds, doubtful[0]), int(logs.argmax())
         ends = bounds[at + min(lower, best) - 1], bounds[at + max(upper, best) + 1]
         return Place(int(doubtful[best]), int(ends[0]), int(ends[1]))
+
+    @cached_property
+    def _openings(self) -> tuple[Ints, Floats]:
+        """Where a hand may start, and how likely each place is beforehand."""
+        marks = self.book.sentences[:0] if self.marks is None else self.marks
+        places = np.union1d(self.book.sentences, marks)
+        return places, place_priors(np.isin(places, marks))
 
     def _log_odds(self, leanings: Floats, spans: Stream, sides: Ints) -> Floats:
         """As for a random walk whose drift and variance are those measured on the flanks."""

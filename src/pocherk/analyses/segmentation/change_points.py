@@ -9,28 +9,16 @@ author throughout is not cut wherever it dips.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import NormalDist
 
 import numpy as np
 
-from pocherk.core.arrays import Floats, Ints
+from pocherk.core.arrays import Flags, Floats, Ints
+from pocherk.engine.tuning import SEGMENTING
 
-# Neighbouring blocks share a scene, so the variance of a mean falls more slowly than 1 / n.
-_PERSISTENCE = 0.8
-# A work wanders this many times more, in variance, along its own author's axis.
-_OWN_WANDERING = 1.8
-# An odd stretch of under so many blocks is more often a letter or a tale than another hand.
-_EPISODE, _EPISODE_COST = 12, 5
-_UNKNOWN_PRIOR = 0.25
 _LEAST_CHANCE = 1e-12
 
 Evidence = Callable[[Floats, Floats], Floats]
 """From the stretches' means and lengths to what speaks for each cut between them."""
-
-# A squared shift under so many for each dimension, and so many more, is plain noise.
-_NOISE_PER_DIMENSION, _NOISE_MARGIN = 2, 10
-# A cut is placed by the blocks this near it: farther ones have drifted.
-_REACH = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +26,9 @@ class Hands:
     """The hands are the candidates in order, and then the unknown one."""
 
     noise: Floats
-    """The covariance of one block's centred scores within a work."""
+    """The covariance of one block's centred scores within a work, the background's last."""
+    unknown: int
+    """Its label, which is the number of candidates."""
     own_mean: float
     """How far along its author's axis a new work lies."""
     own_variance: float
@@ -47,34 +37,14 @@ class Hands:
     is_closed: bool = False
     """Whether the unknown hand is ruled out."""
 
-    @property
-    def unknown(self) -> int:
-        return len(self.noise)
-
     def points(self, scores: Floats) -> Floats:
-        """Shape (blocks, candidates - 1)."""
+        """Shape (blocks, authors - 1)."""
         values, vectors = self._spectrum
         return centred(scores) @ (vectors / np.sqrt(values))
 
     def likeness(self, points: Floats) -> Floats:
         """Shape (points, candidates): the place along each candidate's axis."""
         return points @ self._axes.T
-
-    def outsiders_reach(self, blocks: float, share: float) -> float:
-        """The likeness to some candidate that only this share of outsiders' stretches exceeds."""
-        spread = np.sqrt(self.outside_variance + wandering(np.array(blocks)))
-        return float(spread * NormalDist().inv_cdf(1 - share / self.unknown))
-
-    def probabilities(self, means: Floats, blocks: Floats) -> Floats:
-        """Shape (stretches, hands)."""
-        joint = self._log_joint(means, wandering(blocks))
-        return np.exp(joint - _log_sum(joint)[:, None])
-
-    def doubted(self, probabilities: Floats, doubt: float) -> Floats:
-        """Allowing that in this share of works the scores mislead, and any hand is as before."""
-        priors = np.append(np.full(self.unknown, 1 - _UNKNOWN_PRIOR) / self.unknown, _UNKNOWN_PRIOR)
-        priors[-1] *= not self.is_closed
-        return (1 - doubt) * probabilities + doubt * priors / priors.sum()
 
     def labels(self, means: Floats, blocks: Floats) -> Ints:
         return self._log_joint(means, wandering(blocks)).argmax(axis=1)
@@ -95,9 +65,11 @@ class Hands:
         one = self._log_joint(pooled, (left * right / both)[:, 0])
         one += _log_normal((shifts**2).sum(axis=1, keepdims=True), both, means.shape[1])
         along = self.likeness(shifts) ** 2
-        one[:, :-1] += _log_normal(along, _OWN_WANDERING * both) - _log_normal(along, both)
-        brevity = np.maximum(1 - np.minimum(blocks[:-1], blocks[1:]) / _EPISODE, 0)
-        return two - _log_sum(one) - _EPISODE_COST * brevity
+        one[:, :-1] += _log_normal(along, SEGMENTING.own_wandering * both) - _log_normal(
+            along, both
+        )
+        brevity = np.maximum(1 - np.minimum(blocks[:-1], blocks[1:]) / SEGMENTING.episode, 0)
+        return two - _log_sum(one) - SEGMENTING.episode_cost * brevity
 
     def typical(self, hand: int) -> Floats:
         return self.own_mean * self._axes[hand] if hand < self.unknown else 0 * self._axes[0]
@@ -107,10 +79,14 @@ class Hands:
         stranger = _log_normal((means**2).sum(axis=1, keepdims=True), outside, means.shape[1])
         # To be more like an author than that author's works usually are is no reason for doubt.
         shortfall = np.minimum(along - self.own_mean, 0)
-        own = _log_normal(shortfall**2, self.own_variance + _OWN_WANDERING * variances[:, None])
+        own = _log_normal(
+            shortfall**2, self.own_variance + SEGMENTING.own_wandering * variances[:, None]
+        )
         named = stranger - _log_normal(along**2, outside) + own
-        prior = -np.inf if self.is_closed else np.log(_UNKNOWN_PRIOR)
-        return np.hstack([named + np.log((1 - _UNKNOWN_PRIOR) / self.unknown), stranger + prior])
+        prior = -np.inf if self.is_closed else np.log(SEGMENTING.unknown_prior)
+        return np.hstack(
+            [named + np.log((1 - SEGMENTING.unknown_prior) / self.unknown), stranger + prior]
+        )
 
     @cached_property
     def _spectrum(self) -> tuple[Floats, Floats]:
@@ -121,7 +97,7 @@ class Hands:
     @cached_property
     def _axes(self) -> Floats:
         values, vectors = self._spectrum
-        axes = vectors * np.sqrt(values)
+        axes = vectors[: self.unknown] * np.sqrt(values)
         return axes / np.linalg.norm(axes, axis=1, keepdims=True)
 
 
@@ -131,7 +107,7 @@ def centred(scores: Floats) -> Floats:
 
 def wandering(blocks: Floats | Ints) -> Floats:
     """The variance, within one work, of the mean of so many blocks."""
-    return np.power(blocks, -_PERSISTENCE, dtype=float)
+    return np.power(blocks, -SEGMENTING.persistence, dtype=float)
 
 
 def _log_normal(squares: Floats, variance: Floats, dimensions: int = 1) -> Floats:
@@ -155,7 +131,7 @@ class Partition:
     def rough(cls, points: Floats) -> "Partition":
         """Cut wherever the scores shift by more than noise: far more often than hands change."""
         sums = running_sums(points)
-        noise = _NOISE_PER_DIMENSION * points.shape[1] + _NOISE_MARGIN
+        noise = SEGMENTING.noise_per_dimension * points.shape[1] + SEGMENTING.noise_margin
         return cls(sums, np.arange(len(sums))).joined(_shifts, noise).adjusted()
 
     @property
@@ -187,9 +163,9 @@ class Partition:
 
     def adjusted(self) -> "Partition":
         """Each cut moved to where it best divides the two stretches beside it."""
-        cuts = self.cuts.copy()
+        cuts, reach = self.cuts.copy(), np.array([-1, 1]) * SEGMENTING.reach
         for at in range(1, len(cuts) - 1):
-            first, last = max(cuts[at - 1], cuts[at] - _REACH), min(cuts[at + 1], cuts[at] + _REACH)
+            first, last = np.clip(cuts[at] + reach, cuts[at - 1], cuts[at + 1])
             places = np.arange(first + 1, last)
             left, right = self.sums[places] - self.sums[first], self.sums[last] - self.sums[places]
             fit = (left**2).sum(axis=1) / (places - first) + (right**2).sum(axis=1) / (
@@ -197,6 +173,17 @@ class Partition:
             )
             cuts[at] = places[fit.argmax()]
         return replace(self, cuts=cuts)
+
+    def named_apart(self, hands: Hands, cost: float) -> "Partition":
+        """Every cut pays the cost, and none lies between two stretches by one candidate."""
+        partition = self.joined(hands.evidence, cost)
+        while True:
+            labels = hands.labels(partition.means, partition.blocks)
+            same = np.flatnonzero((np.diff(labels) == 0) & (labels[1:] != hands.unknown))
+            fewer = partition.without(same).adjusted().joined(hands.evidence, cost)
+            if len(fewer.cuts) == len(partition.cuts):
+                return fewer
+            partition = fewer
 
     def cost_to_unite(self, hands: Hands) -> float:
         """The least cost of a switch from which on these blocks are found to be by one hand."""
@@ -213,6 +200,12 @@ class Partition:
 def _shifts(means: Floats, blocks: Floats) -> Floats:
     """Ward's criterion."""
     return (np.diff(means, axis=0) ** 2).sum(axis=1) / (1 / blocks[:-1] + 1 / blocks[1:])
+
+
+def place_priors(is_marked: Flags) -> Floats:
+    """Relative to an ordinary place. Most changes of hand come with a new scene or chapter."""
+    share = SEGMENTING.changes_at_marks
+    return 1 + is_marked * share / (1 - share) * len(is_marked) / max(is_marked.sum(), 1)
 
 
 def running_sums(rows: Floats) -> Floats:

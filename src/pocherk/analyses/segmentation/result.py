@@ -19,7 +19,7 @@ from pocherk.core.corpus import Text
 from pocherk.core.errors import ParameterError, WrongTypeError
 from pocherk.core.message import Message, Note, presenter
 from pocherk.core.result import Result, Table
-from pocherk.engine.decision import Outcome
+from pocherk.engine.decision import Outcome, Reason
 from pocherk.engine.questions import Copy
 
 LEAST_P_VALUE = 0.001
@@ -28,9 +28,7 @@ POINTS_IN_A_CURVE = 600
 
 Obstacle = Literal["too-short", "other-language", "punctuation"]
 """Why no change could be sought."""
-Caveat = Literal[
-    "two-candidates", "like-outsiders", "few-works", "among-known", "only-work", "closed-set"
-]
+Caveat = Literal["unnamed", "among-known", "only-work", "closed-set"]
 
 MOST_MARKS, _LONGEST_LABEL = 5000, 60
 _MARKED_PARTS = ("text", "act", "chapter", "poem", "scene")
@@ -50,8 +48,10 @@ class Segment:
     verdict: Outcome = "undecided"
     """'none' is an unknown hand. Without known texts it is always 'undecided'."""
     confidence: float | None = None
-    """The probability of ``author``, or that it is by no candidate if that is None."""
+    """The probability of ``author``, or of an unknown hand; None if it is undecided."""
     nearest: str | None = None
+    reason: Reason | None = None
+    """For the verdict, as in ``attribute``."""
 
 
 @dataclass(frozen=True)
@@ -105,11 +105,13 @@ class Curves:
     """Shape (windows, candidates): the likeness to each. Without known texts, one column: the
     contrast between the text before and after."""
     threshold: float | None
-    """About where a long stretch gets a name; or the contrast that every change exceeds."""
+    """What every change exceeds: in ``evidence``, or without known texts in contrast."""
     lone_threshold: float | None = None
     """Without known texts, the contrast that a change must exceed if it is the only one."""
     peaks: tuple[int, ...] = ()
     """Without known texts, for each boundary, the row whose contrast decided it."""
+    evidence: tuple[float, ...] = ()
+    """With known texts, for each boundary, the log odds that the hands on its sides are two."""
 
 
 def extent(book: Book, first: int, last: int) -> tuple[int, int, int, int]:
@@ -214,6 +216,7 @@ class Segmentation(Result):
                 "threshold": self.curves.threshold,
                 "lone_threshold": self.curves.lone_threshold,
                 "peaks": list(self.curves.peaks),
+                "evidence": list(self.curves.evidence),
             },
             "settings": self.settings,
         }

@@ -19,15 +19,15 @@ def view(result: Segmentation) -> View:
     return parts
 
 
-def summary(result: Segmentation) -> Message:
-    is_open = {"two-candidates", "like-outsiders"} & set(result.caveats)
-    if is_open and any(it.author for it in result.segments):
-        return Message("hands.outsider", finding=_finding(result))
-    return _finding(result)
-
-
 def hand_of(segment: Segment) -> Note:
-    return segment.author or Message(f"hands.{segment.verdict}", nearest=segment.nearest)
+    key = "untypical" if segment.reason == "untypical" else segment.verdict
+    return segment.author or Message(f"hands.{key}", nearest=segment.nearest)
+
+
+def leaning_of(segment: Segment) -> str | None:
+    """The nearest candidate of an undecided part, unless that tells nothing."""
+    is_telling = segment.verdict == "undecided" and segment.reason not in ("untypical", "too-short")
+    return segment.nearest if is_telling else None
 
 
 def confidence_of(segment: Segment) -> float | None:
@@ -73,7 +73,7 @@ def caption(result: Segmentation, say: Wording) -> str:
     return describe(reading, say, explanation, method)
 
 
-def _finding(result: Segmentation) -> Message:
+def summary(result: Segmentation) -> Message:
     if result.obstacle:
         return Message(f"hands.obstacles.{result.obstacle}")
     search = "against_known" if result.candidates else "alone"
@@ -90,13 +90,18 @@ def _table(result: Segmentation) -> Table:
         (
             *(it.first_word + 1, it.first_word + it.words),
             Message("hands.span", start=it.start, end=it.end),
-            *((hand_of(it), confidence_of(it)) if result.candidates else (it.hand,)),
+            *((_numbered(it), confidence_of(it)) if result.candidates else (it.hand,)),
         )
         for it in result.segments
     ]
     last = ("hand", "confidence") if result.candidates else ("style",)
     columns = [Message(f"hands.columns.{it}") for it in ("first", "last", "characters", *last)]
     return Table("", columns, rows, styles={4: "p"})
+
+
+def _numbered(segment: Segment) -> Note:
+    """Without a name, only the number tells which parts are by one hand."""
+    return segment.author or Message("hands.numbered", number=segment.hand, hand=hand_of(segment))
 
 
 def _change(result: Segmentation, boundary: Boundary) -> Message:
