@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
 
+from pocherk.analyses.panel import Panel
 from pocherk.core.errors import listed
 from pocherk.core.message import presenter
 from pocherk.core.result import Cell, Result, Table
@@ -192,6 +193,8 @@ class Attribution(ByText[Verdict]):
     settings: Mapping[str, Any]
     notes: tuple[str, ...] = ()
     """What in the known texts may mislead."""
+    panel: Panel | None = None
+    """The other methods, if they were asked."""
 
     view: ClassVar = "attribution:view"
     figure: ClassVar[str | None] = "attribution"
@@ -200,6 +203,7 @@ class Attribution(ByText[Verdict]):
         results = [_as_data(verdict) for verdict in self.results]
         return {
             "results": results,
+            **({"panel": self.panel.to_dict()} if self.panel else {}),
             "notes": list(self.notes),
             "settings": dict(self.settings),
         }
@@ -238,6 +242,7 @@ class Attribution(ByText[Verdict]):
                 candidates,
             ),
             Table("Evidence", ("text", "first", "second", *_CLUE_COLUMNS, "quotation"), clues),
+            *(self.panel.tables() if self.panel else ()),
         ]
 
 

@@ -151,6 +151,22 @@ class Resampler:
         return self.estimate(self.sums(flags.astype(np.int64), 2)[:, 1])
 
 
+class Accuracy:
+    """Of any method's first candidates for the same passages, each of which has its bundle."""
+
+    def __init__(self, known: Reference, bundles: Ints, seed: int) -> None:
+        self._authors = authors = known.author_of_bundle[bundles]
+        books = known.book_of_work[known.work_of_bundle[bundles]]
+        self.works = len(np.unique(books))
+        self.is_measurable = self.works >= _FEWEST_WORKS
+        self._by_work = (
+            Resampler(books, balanced(authors, books), seed) if self.is_measurable else None
+        )
+
+    def of(self, firsts: Ints) -> Estimate | None:
+        return self._by_work.share(firsts == self._authors) if self._by_work else None
+
+
 class Judged(NamedTuple):
     """Passages, each judged by a calibration that it did not help to set."""
 
@@ -303,12 +319,8 @@ def evaluate_model(
     notes: tuple[str, ...],
 ) -> "Evaluation":
     known = model.trials.reference
-    lengths, main = _lengths(known, length)
-    if main < FEWEST_WORDS:
-        raise PocherkError(
-            f"A typical candidate has {counted(main, 'word')} to hold out at a time, and a verdict "
-            f"takes at least {FEWEST_WORDS}. Add known texts."
-        )
+    lengths, main = lengths_tried(known, length)
+    require_passages(main)
     by_length = []
     for words in track(lengths, Message("working.lengths")):
         tokens = round(words * known.tokens_per_word)
@@ -329,7 +341,16 @@ def evaluate_model(
     )
 
 
-def _lengths(known: Reference, wanted: int | None) -> tuple[list[int], int]:
+def require_passages(words: int) -> int:
+    if words < FEWEST_WORDS:
+        raise PocherkError(
+            f"A typical candidate has {counted(words, 'word')} to hold out at a time, and a "
+            f"verdict takes at least {FEWEST_WORDS}. Add known texts."
+        )
+    return words
+
+
+def lengths_tried(known: Reference, wanted: int | None) -> tuple[list[int], int]:
     """Rising; and the one to look at closely, which replaces the step nearest to it."""
     longest = min(known.typical_share / known.tokens_per_word, LONGEST_PASSAGE)
     halvings = max(int(np.log2(max(longest, 1) / (FEWEST_WORDS - 0.5))), 0)

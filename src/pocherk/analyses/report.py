@@ -17,6 +17,7 @@ from pocherk.analyses.clustering.trees import Dendrogram
 from pocherk.analyses.contrast.zeta import AuthorMarkers, AuthorWord
 from pocherk.analyses.distances import Distances, Neighbours
 from pocherk.analyses.evaluation import Evaluation
+from pocherk.analyses.panel import Panel
 from pocherk.analyses.segmentation.result import Segmentation
 from pocherk.core.corpus import Corpus, Entry
 from pocherk.core.errors import PocherkError
@@ -234,6 +235,8 @@ class Report(Result):
     title: str | None = None
     has_russian: bool = False
     """Whether the rules for Russian spelling had anything to work on."""
+    panel: Panel | None = None
+    """The other methods, if they were asked."""
 
     view: ClassVar = "report:view"
     formats: ClassVar = dict.fromkeys((".html", ".htm"), "html.page:render")
@@ -262,6 +265,7 @@ class Report(Result):
             "known": [text.to_dict() for text in self.known],
             "questioned": [text.to_dict() for text in self.questioned],
             **{name: _as_data(part) for name, part in parts.items()},
+            **({"panel": self.panel.to_dict()} if self.panel else {}),
             "findings": [finding.to_dict() for finding in self.problems],
             "questioned_findings": [finding.to_dict() for finding in self.questioned_problems],
             "missing": {name: it.cause for name, it in parts.items() if isinstance(it, Missing)},
@@ -285,6 +289,7 @@ class Report(Result):
             *attribution,
             Table("Texts", ("role", *self.known[0].to_dict()), files),
             *evaluation,
+            *(self.panel.tables() if self.panel else ()),
             Table("Findings", ("kind", "texts", "message"), findings),
             Table("Marker words", ("author", *AuthorWord._fields), words),
             *([] if isinstance(self.likeness, Missing) else self.likeness.distances.tables()),

@@ -6,11 +6,12 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias, overload
 
 from pocherk.analyses.attribution import Attribution, verdicts
 from pocherk.analyses.checking import FOR_AUTHORS, FOR_CONTRAST, warnings_from
 from pocherk.analyses.evaluation import Evaluation, evaluate_model
+from pocherk.analyses.panel import Joining, Panel, classifiers_in, convene
 from pocherk.analyses.segmentation.against_known import segment_against
 from pocherk.analyses.segmentation.alone import segment_alone
 from pocherk.analyses.segmentation.book import Book
@@ -22,6 +23,7 @@ from pocherk.analyses.segmentation.result import (
     marks_listed,
     marks_of_parts,
 )
+from pocherk.analyses.sweep import SWEPT, Grid, Sweep, are_several, sweep
 from pocherk.analyses.verification import Verification, verify_texts
 from pocherk.api.arguments import (
     PathName,
@@ -157,12 +159,24 @@ class Attributor:
         false_accept: float | None = None,
         closed_set: bool | None = None,
         evidence: bool = True,
+        panel: Joining = False,
+        seed: int = 0,
     ) -> Attribution:
-        """A verdict on each text. ``false_accept`` and ``closed_set`` override the model's."""
+        """A verdict on each text. ``false_accept`` and ``closed_set`` override the model's.
+
+        ``panel=True`` also asks other methods, which a list or a mapping of scikit-learn
+        classifiers joins. They change no verdict, and only they use the ``seed``.
+        """
+        require_count("seed", seed, least=0)
+        joining = classifiers_in(panel, seed)
         policy = replace(self.policy, **given(false_accept=false_accept, closed_set=closed_set))
         _require_candidates(self.model)
-        found = verdicts(self.examine(questioned), policy, evidence)
-        return Attribution(tuple(found), self.settings | policy.settings, self.notes)
+        examination, settings = self.examine(questioned), self.settings | policy.settings
+        others = None
+        if joining is not None:
+            others = convene(self.model, examination, joining, None, seed, settings)
+        found = verdicts(examination, policy, evidence)
+        return Attribution(tuple(found), settings, self.notes, others)
 
     def read(self, text: WholeTexts) -> Reading:
         """One text with its evidence: whom each passage favours, and where its clues stand."""
@@ -213,7 +227,7 @@ class Attributor:
     def common_words(self) -> list[str]:
         """The words and marks that it counts. In a clue, ‹word› is any but the first of them."""
         styles = (it.features for it in self.model.methods if isinstance(it.features, Style))
-        return list(next(styles).words)
+        return list(next(styles).common)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -276,21 +290,39 @@ Known: TypeAlias = "Attributor | WholeTexts"
 """Texts, an index, a model file or a fitted ``Attributor``."""
 
 
+@overload
+def evaluate(
+    known: Known, method: str | None = None, *, panel: Literal[True] | Iterable[Any], **others: Any
+) -> Panel: ...
+@overload
+def evaluate(
+    known: Known,
+    method: str | None = None,
+    *,
+    n_mfw: range | list[int] | tuple[int, ...],
+    **others: Any,
+) -> Sweep: ...
+@overload
+def evaluate(known: Known, method: str | None = None, **others: Any) -> Evaluation: ...
 def evaluate(
     known: Known,
     method: str | None = None,
     *,
     length: int | None = None,
     seed: int = 0,
+    panel: Joining = False,
     **fitting: Any,
-) -> Evaluation:
+) -> Evaluation | Panel | Sweep:
     """Attribute passages of the known works with each work, and then each author, held out.
 
     Args:
         known: Texts, an index, a model file or a fitted ``Attributor``.
         length: The length of passage, in words, to look at closely: about 2,000 if not given.
         seed: Of the intervals. The figures themselves do not depend on it.
+        panel: Give a ``Panel`` instead: this method's accuracy beside other methods'. A list or a
+            mapping of scikit-learn classifiers joins them.
         method, fitting: ``background``, and the options of ``Attributor``, such as ``closed_set``.
+            Several values of ``n_mfw``, ``culling`` or ``variant`` give a ``Sweep`` of Delta.
 
     >>> evaluate("examples/known").main.accuracy.value
     1.0
@@ -298,8 +330,31 @@ def evaluate(
     require_count("seed", seed, least=0)
     if length is not None:
         require_count("length", length, least=FEWEST_WORDS)
+    joining = classifiers_in(panel, seed)
+    if any(are_several(fitting.get(it)) for it in SWEPT):
+        if joining is not None:
+            raise ParameterError("Ask for a sweep of settings or for --panel (panel), not both.")
+        return _sweep(known, method or "delta", length, seed, **given(**fitting))
     model = fitted(known, method=method, **fitting)
+    if joining is not None:
+        _require_candidates(model.model)
+        return convene(model.model, None, joining, length, seed, model.settings, model.notes)
     return evaluate_model(model.model, model.policy, length, seed, model.settings, model.notes)
+
+
+def _sweep(known: Known, method: str, length: int | None, seed: int, **fitting: Any) -> Sweep:
+    """No model is fitted: only the ranking counts, and it needs no calibration."""
+    grid = Grid.of(**{key: fitting.pop(key) for key in SWEPT if key in fitting})
+    source, (others,) = read_known(known, {"background": fitting.pop("background", None)})
+    if isinstance(source, Attributor):
+        fitting, others = source.scope.options | fitting, others or source._state[2]
+    scope = Attributor(method, variant=grid.variants[0], **fitting).scope
+    texts = source.known if isinstance(source, Attributor) else _signed(source)
+    require_authors(texts, at_least=2)
+    reference, notes = _reference(texts, others, scope)
+    for note in notes:
+        warn(note)
+    return sweep(reference, grid, length, seed, recorded(word_settings(texts)), sentences(notes))
 
 
 def verify(

@@ -7,6 +7,7 @@ from typing import Any
 from pocherk.analyses.attribution import Verdict
 from pocherk.analyses.contrast.zeta import author_markers
 from pocherk.analyses.evaluation import Evaluation
+from pocherk.analyses.panel import Joining, Panel, classifiers_in, convene
 from pocherk.analyses.report import (
     Missing,
     Report,
@@ -45,6 +46,7 @@ def report(
     language: str = "en",
     title: str | None = None,
     seed: int = 0,
+    panel: Joining = False,
     background: "WholeTexts | None" = None,
     **fitting: Any,
 ) -> Report:
@@ -56,6 +58,7 @@ def report(
         language: Of the page: 'en' or 'ru'.
         title: The page's heading, instead of the question that it answers.
         seed: Of the intervals of reliability.
+        panel: Add a section on other methods, which scikit-learn classifiers may join.
         background: Texts by people who cannot be the author, to stand for strangers.
         fitting: The options of ``Attributor``, such as ``method`` and ``closed_set``.
 
@@ -64,6 +67,7 @@ def report(
     """
     require_choice("language", language, LANGUAGES)
     require_count("seed", seed, least=0)
+    joining = classifiers_in(panel, seed)
     source, (asked, others) = read_known(
         known, {"questioned": questioned, "background": background}
     )
@@ -72,7 +76,7 @@ def report(
     model = _model(source, others, fitting)
 
     if isinstance(model, Missing):
-        if asked:
+        if asked or joining is not None:
             warn(Message("report.no_verdicts", why=model.message))
         return replace(
             _description(texts, asked, asked, model, seed), language=language, title=title
@@ -86,6 +90,7 @@ def report(
         attribution=verdicts or unasked,
         hands=unasked if asked is None else _hands(model, asked, judged),
         evaluation=_evaluation(model, judged, seed),
+        panel=None if joining is None else _panel(model, asked, joining, seed),
         settings=model.settings | {"seed": seed},
         language=language,
         title=title,
@@ -144,6 +149,10 @@ def _evaluation(model: Attributor, judged: list[Verdict], seed: int) -> Evaluati
         return evaluate(model, length=length, seed=seed)
     except PocherkError:
         return Missing("short-works", FEWEST_WORDS)
+
+
+def _panel(model: Attributor, asked: Corpus | None, joining: dict[str, Any], seed: int) -> Panel:
+    return convene(model.model, model.examine(asked) if asked else None, joining, None, seed, model.settings)
 
 
 def _hands(

@@ -1,6 +1,7 @@
 """The questions that the app can ask. To add one, or an option, add a row and its phrases."""
 
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
@@ -12,11 +13,14 @@ from pocherk.analyses.clustering.plan import METHODS
 from pocherk.analyses.word_tables import UnitList
 from pocherk.app.cases import INPUTS, Case
 from pocherk.app.options import Option, keywords
+from pocherk.app.speech import RefusedError
 from pocherk.app.studies import Study
 from pocherk.core.corpus import Corpus
 from pocherk.core.message import Message
+from pocherk.core.ranges import shares_in, sizes_in
 from pocherk.core.result import Result
 from pocherk.core.settings import Settings
+from pocherk.features.style.scope import FEATURE_KINDS
 from pocherk.features.units import recounted
 from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.measures.zeta import ZETA_VARIANTS
@@ -62,7 +66,10 @@ class Question:
     def command_line(self, case: Case, typed: Mapping[str, str]) -> str:
         files = {name: f"{name}.pocherk" for name in self.inputs(case, typed)}
         words = ["pocherk"]
+        flags = [it.flag for it in self.options if it.name in typed]
         for word in self._template.split():
+            if word.partition("=")[0] in flags:
+                continue
             if "{" not in word or word.partition("{")[2].rstrip("}") in files:
                 words += word.format(**files).split("=")
         for option in self.options:
@@ -87,7 +94,14 @@ STOPWORDS = Option("stopwords", "--stopwords", "words")
 VARIANT = Option(
     "variant", "--variant", "choice", choices=("", *DELTA_VARIANTS), phrases="caption.variants"
 )
-MODEL = (FALSE_ACCEPT, Option("method", "--method", "choice", choices=("", "delta")))
+SCOPE = (
+    Option("features", "--features", "choice", choices=("", *FEATURE_KINDS), phrases="scope.kinds"),
+    STOPWORDS,
+)
+MODEL = (FALSE_ACCEPT, Option("method", "--method", "choice", choices=("", "delta")), *SCOPE)
+PANEL = Option("panel", "--panel", "flag", is_main=True)
+LENGTH = Option("length", "--length", "count", "2000")
+_SIZES = "100:1000:100"
 UNITS = (
     Option("lemmas", "--lemmas", "flag"),
     Option("tags", "--tags", "flag"),
@@ -125,8 +139,22 @@ def _segment(case: Case, text: str, **options: Any) -> Result:
     return case.model(**options).segment(case.one(text), **own)
 
 
-def _evaluate(case: Case, length: int | None = None, **options: Any) -> Result:
-    return pocherk.evaluate(case.model(**options), length=length)
+def _attribute(case: Case, panel: bool = False, **options: Any) -> Result:
+    return case.model(**options).attribute(case.questioned or (), panel=panel)
+
+
+def _evaluate(case: Case, length: int | None = None, panel: bool = False, **options: Any) -> Result:
+    return pocherk.evaluate(case.model(**options), length=length, panel=panel)
+
+
+def _sweep(
+    case: Case, sizes: str = _SIZES, cullings: str = "0", variants: str = "burrows", **options: Any
+) -> Result:
+    if not (n_mfw := sizes_in(sizes)):
+        raise RefusedError(Message("app.refusals.sizes", typed=sizes))
+    swept: dict[str, Any] = {"culling": shares_in(cullings), "variant": re.split(r"\s*,\s*", variants.lower())}
+    background = case.fitting["background"]
+    return pocherk.evaluate(case.known, n_mfw=n_mfw, background=background, **swept, **options)
 
 
 def _zeta(case: Case, a: str, b: str | None = None, **options: Any) -> Result:
@@ -147,11 +175,10 @@ def _compare(case: Case, **options: Any) -> Result:
 
 _TABLE = (
     Question(
-        *("attribute", "authorship"),
-        lambda case, **options: case.model(**options).attribute(case.questioned),
+        *("attribute", "authorship", _attribute),
         "attribute {known} {questioned}",
         needs=("authors", "questioned"),
-        options=MODEL,
+        options=(PANEL, *MODEL),
         fits=True,
     ),
     Question(
@@ -161,14 +188,14 @@ _TABLE = (
         ),
         "verify {known} {questioned}",
         needs=("author", "questioned"),
-        options=[Option("author", "--author", "author", is_main=True, is_required=True)],
+        options=[Option("author", "--author", "author", is_main=True, is_required=True), *SCOPE],
         fits=True,
     ),
     Question(
         *("segment", "authorship", _segment),
         "segment {known} {text}",
         needs=["authors"],
-        options=(TEXT, MARKS, SIGNIFICANCE, FALSE_ACCEPT),
+        options=(TEXT, MARKS, SIGNIFICANCE, FALSE_ACCEPT, *SCOPE),
         fits=True,
     ),
     Question(
@@ -182,8 +209,19 @@ _TABLE = (
         *("evaluate", "authorship", _evaluate),
         "evaluate {known}",
         needs=["authors"],
-        options=(Option("length", "--length", "count", "2000"), *MODEL),
+        options=(PANEL, LENGTH, *MODEL),
         fits=True,
+    ),
+    Question(
+        *("sweep", "authorship", _sweep),
+        f"evaluate {{known}} --background={{background}} --mfw={_SIZES}",
+        needs=["authors"],
+        options=(
+            Option("sizes", "--mfw", "line", _SIZES, is_main=True),
+            Option("cullings", "--culling", "line", "0:0.8:0.2"),
+            Option("variants", "--variant", "line", "burrows,cosine"),
+            *(LENGTH, STOPWORDS),
+        ),
     ),
     Question(
         *("report", "authorship"),
@@ -192,7 +230,7 @@ _TABLE = (
         ),
         "report {known} {questioned} -o report.html",
         needs=["author"],
-        options=(Option("title", "--title", "line"), *MODEL),
+        options=(Option("title", "--title", "line"), PANEL, *MODEL),
         fits=True,
     ),
     Question(

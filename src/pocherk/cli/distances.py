@@ -1,8 +1,7 @@
 """The commands on word frequencies: table, delta, rolling and cluster."""
 
 import os
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -21,12 +20,8 @@ from pocherk.cli.options import (
 )
 from pocherk.cli.output import FigureOptions, OutputOptions, say_written
 from pocherk.core.errors import ParameterError, all_read, warn
+from pocherk.core.ranges import sizes_in
 from pocherk.measures.variants import DELTA_VARIANTS, variant_of
-
-_RANGE = re.compile(r"(\d+)[-:](\d+)(?::(\d+))?")
-_LIST = re.compile(r"[1-9]\d*(, ?[1-9]\d*)+")
-_THOUSANDS = re.compile(r"\d,\d{3}")
-_USUAL_STEP = 100
 
 if TYPE_CHECKING:
     from pocherk.core.corpus import Countable
@@ -166,7 +161,7 @@ class SizeOptions(WordOptions):
     ] = None
 
     def keywords(self) -> dict[str, Any]:
-        if (sizes := _several(self.mfw or "")) is None:
+        if (sizes := sizes_in(self.mfw or "")) is None:
             return super().keywords()
         return replace(self, mfw=None).keywords() | {"n_mfw": sizes}
 
@@ -241,17 +236,6 @@ def _load(paths: list[Path], reading: UnitOptions) -> Any:
         return stored
     say_authors((texts := reading.load_counts(paths)).entries)
     return texts
-
-
-def _several(text: str) -> Sequence[int] | None:
-    if _LIST.fullmatch(text) and not _THOUSANDS.fullmatch(text):
-        return [int(size) for size in text.split(",")]
-    if not (match := _RANGE.fullmatch(text)):
-        return None
-    first, last, step = (int(number or _USUAL_STEP) for number in match.groups())
-    if not (0 < first <= last and step):
-        raise ParameterError(f"--mfw must rise from 1 or more, as 100:1000:100 does; not {text}.")
-    return range(first, last + 1, step)
 
 
 def refuse_too_many(paths: list[Path], require_room: Callable[[int], None]) -> None:

@@ -1,5 +1,6 @@
 """The commands that judge texts by known ones: report, attribute, verify, evaluate, segment."""
 
+import re
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +10,7 @@ from typer import Argument, Option
 from pocherk.cli.options import ReadOptions, Seed, n_mfw_of
 from pocherk.cli.output import FigureOptions, OutputOptions, language, say_written
 from pocherk.core.errors import FileError, ParameterError
+from pocherk.core.ranges import shares_in, sizes_in
 from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.present.export import extensions_of
 
@@ -29,6 +31,14 @@ Background = Annotated[
     ),
 ]
 PlotText = Annotated[str | None, Option(metavar="NAME", help="Draw this one text, in detail.")]
+WithPanel = Annotated[
+    bool,
+    Option(
+        "--panel",
+        help="Try other methods on the same folds: function words alone, Burrows's and Cosine "
+        "Delta, a linear SVM and shrunken centroids.",
+    ),
+]
 NoSeed = Annotated[int, Option(min=0, metavar="N", help="No effect: nothing here is random.")]
 
 _EXTENSIONS = [".html", ".htm", *extensions_of(has_figure=False)]
@@ -120,6 +130,41 @@ class ModelOptions(PolicyOptions):
         }
 
 
+@dataclass(frozen=True)
+class SweepOptions(ModelOptions):
+    """Several values of any of these give Delta's accuracy at every combination."""
+
+    mfw: Annotated[
+        str | None,
+        Option(
+            metavar="N",
+            help="For delta: how many most frequent words, or 'all'. 100:1000:100 or 50,200,800 "
+            "tries each. [default: 500]",
+        ),
+    ] = None
+    variant: Annotated[
+        str | None,
+        Option(metavar="NAME", help=f"For delta, one or several: {', '.join(DELTA_VARIANTS)}."),
+    ] = None
+    culling: Annotated[
+        str | None,
+        Option(
+            metavar="SHARE",
+            help="For delta: keep words found in this share of texts. 0:0.8:0.2 tries each.",
+        ),
+    ] = None  # type: ignore[assignment]
+
+    def keywords(self) -> dict[str, Any]:
+        sizes = sizes_in(self.mfw or "")
+        options = ModelOptions.keywords(replace(self, mfw=None if sizes else self.mfw))
+        several = {
+            "culling": self.culling is not None and shares_in(self.culling),
+            "variant": self.variant and re.split(r"\s*,\s*", self.variant.lower()),
+        }
+        options |= {key: it if it[1:] else it[0] for key, it in several.items() if it}
+        return options | ({"n_mfw": sizes} if sizes else {})
+
+
 def text_to_plot(name: str | None, out: FigureOptions) -> dict[str, str]:
     """For ``out.deliver``."""
     if name and not out.plot:
@@ -135,6 +180,7 @@ def report(
     title: Annotated[str | None, Option(metavar="TEXT", help="The page's heading.")] = None,
     background: Background = None,
     fitting: ModelOptions,
+    panel: WithPanel = False,
     seed: Seed = 0,
     reading: ReadOptions,
 ) -> None:
@@ -155,7 +201,14 @@ def report(
         known, questioned=questioned, background=background
     )
     found = reporting.report(
-        source, texts, language=language.get(), title=title, seed=seed, background=others, **options
+        source,
+        texts,
+        language=language.get(),
+        title=title,
+        seed=seed,
+        panel=panel,
+        background=others,
+        **options,
     )
     out.deliver(found)
 
@@ -170,10 +223,11 @@ def attribute(
     ] = None,
     background: Background = None,
     fitting: ModelOptions,
+    panel: WithPanel = False,
     out: FigureOptions,
     plot_text: PlotText = None,
     reading: ReadOptions,
-    seed: NoSeed = 0,
+    seed: Seed = 0,
 ) -> None:
     """Who wrote each of these texts, how sure is that, and why?
 
@@ -181,7 +235,7 @@ def attribute(
     candidate's likelihood ratio against a stranger. Up to three texts are shown with their
     evidence; --json and -o FILE.xlsx give it for all.
     """
-    if not questioned and (not save_model or out.wants_everything):
+    if not questioned and (not save_model or out.wants_everything or panel):
         raise ParameterError("Name the QUESTIONED texts after KNOWN, or only --save-model FILE.")
     from pocherk.api.attribution import fitted
 
@@ -194,7 +248,7 @@ def attribute(
         model.save(save_model)
         say_written(save_model)
     if texts:
-        out.deliver(model.attribute(texts), **figure)
+        out.deliver(model.attribute(texts, panel=panel, seed=seed), **figure)
 
 
 def verify(
@@ -261,7 +315,8 @@ def evaluate(
         ),
     ] = None,
     background: Background = None,
-    fitting: ModelOptions,
+    fitting: SweepOptions,
+    panel: WithPanel = False,
     seed: Seed = 0,
     out: FigureOptions,
     reading: ReadOptions,
@@ -270,14 +325,17 @@ def evaluate(
 
     Passages of the known texts are attributed with their whole work held out, and again with their
     author left out. That gives the accuracy, the confusion of authors, the calibration and the
-    share of outsiders who get a name, by length of text.
+    share of outsiders who get a name, by length of text. With --panel it gives the accuracy of
+    several methods instead, and with --mfw 100:1000:100 that of Delta at several settings.
     """
     from pocherk.api import attribution
 
     options = fitting.keywords()
     source, (others,) = reading.load_known(known, background=background)
     out.deliver(
-        attribution.evaluate(source, length=length, seed=seed, background=others, **options)
+        attribution.evaluate(
+            source, length=length, seed=seed, panel=panel, background=others, **options
+        )
     )
 
 

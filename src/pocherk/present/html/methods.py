@@ -11,7 +11,7 @@ from pocherk.engine.calibration import LEAST_PROBABILITY
 from pocherk.engine.methods.classic import DEFAULT_MFW
 from pocherk.engine.tuning import TUNING
 from pocherk.measures.variants import DELTA_VARIANTS
-from pocherk.present.views.settings import distance_title
+from pocherk.present.views.settings import distance_title, kinds_of
 from pocherk.present.wording import Wording
 
 Step = tuple[str, dict[str, Any]]
@@ -69,8 +69,14 @@ def _attribution(report: Report, say: Wording) -> Iterator[Step]:
         yield "delta", settings | {"title": _method(settings, say), "source": source}
         if settings["culling"]:
             yield "culling", settings
+        if kinds := kinds_of(settings):
+            yield "feature_kinds", {"kinds": kinds}
+    elif kinds := kinds_of(settings):
+        yield "whitened_on", settings | {"kinds": kinds}
     else:
         yield "whitened", settings
+    if words := settings["stopwords"]:
+        yield "stopwords", {"words": words, "count": len(words)}
     joined = {"lines": "lines_weight", "as_typed": "typing_weight", "background": "background"}
     yield from ((key, settings) for key, setting in joined.items() if settings.get(setting))
     if any(it.candidates[0].probability for it in verdicts) or (tested and tested.named_rightly):
@@ -84,6 +90,11 @@ def _attribution(report: Report, say: Wording) -> Iterator[Step]:
         yield "hands", next(iter(report.hands.values())).settings
     if tested and tested.accuracy:
         yield "evaluation", vars(tested) | {"draws": DRAWS}
+    if report.panel:
+        sizes = [it.features for it in report.panel.members if it.kind == "burrows"]
+        yield "panel", {"sizes": sizes, "words": report.panel.members[-1].features}
+        if names := [it.title for it in report.panel.members if it.kind == "own"]:
+            yield "joined_panel", {"names": names}
 
 
 def _description(report: Report) -> Iterator[Step]:

@@ -17,7 +17,7 @@ from pocherk.present.html.figures import drawing
 from pocherk.present.html.methods import methods
 from pocherk.present.plots.style import Palette
 from pocherk.present.terminal import printable
-from pocherk.present.views import attribution, evaluation, segmentation
+from pocherk.present.views import attribution, evaluation, robustness, segmentation, settings
 from pocherk.present.views.report import all_problems, groups
 from pocherk.present.wording import Wording, wording_in
 
@@ -47,6 +47,8 @@ def render(report: Report) -> str:
         "groups": groups,
         "hands": segmentation,
         "reliability": evaluation,
+        "robustness": robustness,
+        "scope": settings.scope_of(report.settings),
         "draw": partial(drawing, language=report.language),
         "palette": Palette.of(it.author for it in report.authors),
         "place_of": {it.entry.name: at for at, it in enumerate(report.questioned[:_MOST_CASES], 1)},

@@ -10,11 +10,13 @@ from pocherk.analyses.attribution import Attribution, Verdict, quoted
 from pocherk.analyses.contrast.zeta import AuthorMarkers
 from pocherk.analyses.distances import Neighbours
 from pocherk.analyses.evaluation import Estimate, Evaluation
+from pocherk.analyses.panel import Member, Panel
 from pocherk.analyses.report import Report
 from pocherk.analyses.segmentation.result import Segmentation
 from pocherk.core.result import Table
 from pocherk.present.export import write_csv
 from pocherk.present.views.attribution import feature_name, outcome, shown_evidence
+from pocherk.present.views.robustness import differences, firsts_of
 from pocherk.present.views.segmentation import confidence_of, hand_of
 from pocherk.present.wording import Wording
 
@@ -99,6 +101,19 @@ def verdicts(attribution: Attribution, say: Wording) -> Grid:
         *(Column("likelihood_ratio", "odds", "minor"), Column("outsider_rate", "%up", "minor")),
     )
     return Grid("verdicts", columns, [row(it) for it in attribution]).without_empty_columns()
+
+
+def panel(found: Panel, say: Wording) -> Grid:
+    def row(it: Member) -> tuple[object, ...]:
+        firsts = say.text(firsts_of(it)) or None
+        differing = say.names(differences(found, it)) or None
+        return say.text(it.name), it.features, it.accuracy, firsts, differing
+
+    columns = (
+        *(Column("panel_method"), Column("panel_features", "count", "minor")),
+        *(Column("accuracy", "estimate"), Column("panel_firsts"), Column("panel_differs")),
+    )
+    return Grid("panel", columns, [row(it) for it in found.members]).without_empty_columns()
 
 
 def evidence(shown: Iterable[Verdict], say: Wording) -> Grid:

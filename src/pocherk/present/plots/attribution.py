@@ -11,6 +11,7 @@ from matplotlib.collections import LineCollection
 from pocherk.analyses.attribution import Attribution, Verdict
 from pocherk.core.message import Message, Note
 from pocherk.engine.evidence import Clue, Evidence
+from pocherk.present.plots import panel
 from pocherk.present.plots.frame import (
     PAGE_WIDTH,
     Sheet,
@@ -50,9 +51,14 @@ _RIGHT = 3 * _RATE_COLUMN + 0.15
 
 
 def draw(result: Attribution, ax: Axes, say: Wording, *, text: str | None = None) -> None:
-    """``text`` names the one text to draw with its evidence, as a result of one text is drawn."""
+    """``text`` names the one text to draw with its evidence, as a result of one text is drawn.
+
+    Otherwise a result that has a panel shows that.
+    """
     palette = Palette.of(it.author for it in result[0].candidates)
-    if text is not None or len(result) == 1:
+    if result.panel and text is None:
+        panel.draw(result.panel, ax, say)
+    elif text is not None or len(result) == 1:
         verdict = result[chosen_text([it.text for it in result], text)]
         _one_text(verdict, result.settings, palette, ax, say)
     else:

@@ -13,7 +13,8 @@ from pocherk.features.style.habits import habit_of
 from pocherk.features.style.patterns import PLACEHOLDERS
 from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.present.views import View
-from pocherk.present.views.settings import describe
+from pocherk.present.views.robustness import panel_view
+from pocherk.present.views.settings import describe, kinds_of, scope_of
 from pocherk.present.wording import Wording
 
 CANDIDATES_SHOWN = 5
@@ -26,10 +27,12 @@ _WHOLE_COPY = 0.9
 
 
 def view(result: Attribution) -> View:
+    last = [*scope_of(result.settings), *hints(result)]
+    panel = panel_view(result.panel) if result.panel else []
     if len(result) <= _TEXTS_IN_FULL:
-        return [*(part for it in result for part in _in_full(it, result.settings)), *hints(result)]
+        return [*(part for it in result for part in _in_full(it, result.settings)), *last, *panel]
     sentences = [sentence(it) for it in result] if len(result) <= _SENTENCES else []
-    return [verdict_table(result), *sentences, *hints(result), Message("attribution.more")]
+    return [verdict_table(result), *sentences, *last, *panel, Message("attribution.more")]
 
 
 def sentence(verdict: Verdict) -> Message:
@@ -137,8 +140,10 @@ def describe_model(settings: Mapping[str, Any], say: Wording, *first: Note) -> s
         title = DELTA_VARIANTS[settings["variant"]].title
         return describe({**settings, "distance": title, "features": settings["n_mfw"]}, say, *first)
     reading = {key: settings[key] for key in ("version", "fold", "latin", "like_stylo", "unit")}
-    method = Message("attribution.whitened", features=settings["features"])
-    return describe(reading, say, *first, method)
+    kinds = kinds_of(settings)
+    key = "scope.whitened" if kinds else "attribution.whitened"
+    method = Message(key, features=settings["features"], kinds=kinds)
+    return describe(reading | {"stopwords": settings.get("stopwords")}, say, *first, method)
 
 
 def verdict_table(result: Attribution) -> Table:

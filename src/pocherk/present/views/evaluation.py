@@ -15,6 +15,7 @@ from pocherk.core.message import Message, Note
 from pocherk.core.result import Cell, Table
 from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS
 from pocherk.present.views import View
+from pocherk.present.views.settings import scope_of
 
 _AUTHORS_IN_MATRIX, _WEAKEST_SHOWN = 8, 8
 _LENGTH_STYLES = {
@@ -28,7 +29,7 @@ _SHARES = ("accuracy", "recall", "precision")
 
 
 def view(result: Evaluation) -> View:
-    parts: View = [Message("paragraph", parts=sentences(result))]
+    parts: View = [Message("paragraph", parts=sentences(result)), *scope_of(result.settings)]
     if any(it.accuracy for it in result.by_length):
         parts.append(_lengths(result))
     if not result.main.accuracy:

@@ -12,6 +12,7 @@ from pocherk.engine.decision import INCOMPARABLE
 from pocherk.present.views import View
 from pocherk.present.views.attribution import OUTSIDER_POSSIBLE, facts, sentence, verdict_table
 from pocherk.present.views.checking import Problem, problems
+from pocherk.present.views.robustness import findings
 from pocherk.present.wording import MOST_PROBABILITY
 
 _HEADLINES: dict[str, str] = {
@@ -37,6 +38,8 @@ def view(report: Report) -> View:
     parts: View = [Message("report.summary", texts=texts, authors=authors, findings=found)]
     if not isinstance(report.attribution, Missing):
         parts.append(verdict_table(report.attribution))
+    if report.panel and report.panel.texts:
+        parts.append(Message("paragraph", parts=findings(report.panel)))
     if report.changed:
         parts.append(Message("report.changes", texts=list(report.changed)))
     return parts

@@ -6,7 +6,7 @@ from pocherk.analyses.segmentation.result import LEAST_P_VALUE, Boundary, Segmen
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Cell, Table
 from pocherk.present.views import View
-from pocherk.present.views.settings import describe
+from pocherk.present.views.settings import describe, scope_of
 from pocherk.present.wording import MOST_PROBABILITY, Wording
 
 
@@ -16,7 +16,7 @@ def view(result: Segmentation) -> View:
         parts += [_table(result), *(_change(result, it) for it in result.boundaries)]
     if result.obstacle is None and (lines := list(_limits(result))):
         parts.append(Message("hands.limits", lines=lines))
-    return parts
+    return [*parts, *scope_of(result.settings)]
 
 
 def hand_of(segment: Segment) -> Note:

@@ -15,6 +15,19 @@ def describe(settings: Mapping[str, Any], say: Wording, *first: Note) -> str:
     return " ".join(f"{it.strip().rstrip('.')}." for it in sentences if it)
 
 
+def kinds_of(settings: Mapping[str, Any]) -> list[Message]:
+    """The kinds of feature, if the user chose them."""
+    return [Message(f"scope.kinds.{it}") for it in settings.get("feature_kinds") or ()]
+
+
+def scope_of(settings: Mapping[str, Any]) -> list[Message]:
+    """A line on what the user left out of a verdict, if anything."""
+    parts = [Message("scope.counted", kinds=kinds)] if (kinds := kinds_of(settings)) else []
+    if words := settings.get("stopwords"):
+        parts.append(Message("scope.without", words=words))
+    return [Message("paragraph", parts=parts)] if parts else []
+
+
 def distance_title(settings: Mapping[str, Any], say: Wording) -> str:
     """The user's own function keeps its name."""
     if "distance" not in settings:
@@ -40,6 +53,8 @@ def _method(settings: Mapping[str, Any], say: Wording) -> Iterator[str]:
             count="–".join(map(say.number, sorted({min(sizes), max(sizes)}))),
             units=unit_name(settings.get("unit", "units")),
         )
+    if kinds := kinds_of(settings):
+        yield say("scope.only", kinds=kinds)
     for name in ("culling", "skip", "stopwords", "pronouns", "distances_from"):
         if value := settings.get(name):
             yield say(f"caption.{name}", value=value)

@@ -6,6 +6,7 @@ from pocherk.core.result import Cell, Table
 from pocherk.engine.decision import FEWEST_WORDS
 from pocherk.present.views import View
 from pocherk.present.views.attribution import brief, copy_sentence
+from pocherk.present.views.settings import scope_of
 
 _SENTENCES = 3
 _COLUMNS = ("text", "words", "odds", "evidence", "imposters", "rival")
@@ -13,7 +14,7 @@ _COLUMNS = ("text", "words", "odds", "evidence", "imposters", "rival")
 
 def view(result: Verification) -> View:
     if len(result) <= _SENTENCES:
-        return [sentence(it) for it in result]
+        return [*map(sentence, result), *scope_of(result.settings)]
     key = "verification.title_alone" if result[0].closed_set else "verification.title"
     title = Message(key, author=result.author, others=result[0].others)
     columns = [Message(f"verification.columns.{name}") for name in _COLUMNS]
@@ -21,6 +22,7 @@ def view(result: Verification) -> View:
     return [
         Table(title, columns, [_row(it) for it in result], digits=2),
         Message("paragraph", parts=[bounded, Message("verification.more")]),
+        *scope_of(result.settings),
     ]
 
 
