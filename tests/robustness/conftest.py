@@ -17,5 +17,4 @@ def letter(examples):
 @pytest.fixture(scope="package")
 def papers(shared):
 
-
     return [pocherk.load(shared / "corpora/federalist" / it) for it in ("known", "disputed")]

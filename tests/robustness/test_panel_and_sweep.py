@@ -38,7 +38,9 @@ def test_a_sweep_is_evaluate_at_each_setting(papers):
     assert max(it.n_mfw for it in sweep.points if it.culling) < 250
     for point in sweep.points[1::3]:
         own = {name: getattr(point, name) for name in options}
-        assert point.accuracy == pocherk.evaluate(papers[0], "delta", length=400, **own).main.accuracy
+        assert (
+            point.accuracy == pocherk.evaluate(papers[0], "delta", length=400, **own).main.accuracy
+        )
 
 
 def test_classifiers_join_and_their_dissent_changes_no_verdict(known, letter):
@@ -62,7 +64,10 @@ def test_a_random_classifier_is_seeded(known):
 
 def test_a_known_text_is_held_out_for_every_member(texts):
     name = next(iter(texts))
-    model = pocherk.Attributor().fit({f"Zed_{name}" if it == name else it: texts[it] for it in texts} | {"Zed_Other": texts[[*texts][-1]][::-1]})
+    model = pocherk.Attributor().fit(
+        {f"Zed_{name}" if it == name else it: texts[it] for it in texts}
+        | {"Zed_Other": texts[[*texts][-1]][::-1]}
+    )
     panel = model.attribute({"q": texts[name]}, panel=True).panel
     assert {it.firsts[0] for it in panel.members} == {name.split("_")[0]}
 
@@ -80,7 +85,9 @@ def test_poor_corpora(texts, letter):
 
 
 def test_the_background_is_never_first(texts, letter):
-    known, others = ({k: v for k, v in texts.items() if k.startswith("Gossip") == it} for it in (False, True))
+    known, others = (
+        {k: v for k, v in texts.items() if k.startswith("Gossip") == it} for it in (False, True)
+    )
     panel = pocherk.Attributor().fit(known, others).attribute({"q": letter}, panel=True).panel
     assert "Gossip" not in {it.firsts[0] for it in panel.members}
 
@@ -92,7 +99,9 @@ def test_commands(cli, examples, tmp_path, language):
     for arguments in (["attribute", known, asked], ["evaluate", known]):
         run = cli(*arguments, "--panel", "--plot", figure, "--language", language)
         assert svm in run.stdout and svm in figure.read_text("utf-8")
-    cli("report", known, asked, "--panel", "--language", language, "-o", page := tmp_path / "a.html")
+    cli(
+        "report", known, asked, "--panel", "--language", language, "-o", page := tmp_path / "a.html"
+    )
     assert 'id="figure-panel"' in (html := page.read_text("utf-8")) and "scikit-learn" in html
     swept = ["--mfw", "20:60:20", "--culling", "0:0.5:0.25", "--variant", "Eder,cosine"]
     run = cli("evaluate", known, *swept, "--json", "--plot", figure, "--language", language)

@@ -120,6 +120,13 @@ def test_refusals(known, options, error):
         pocherk.Attributor(**options).fit(known)
 
 
+@pytest.mark.parametrize("kind", ["function-words", "letters", "patterns"])
+def test_a_book_alone_is_divided_by_one_kind(texts, kind):
+    hands = [" ".join(v for k, v in texts.items() if k.startswith(it)) for it in ("Gossip", "Dreamer")]
+    found = pocherk.segment({"book": " ".join(hands)}, features=kind)
+    assert found.segments[0].words == pytest.approx(len(hands[0].split()), rel=0.1)
+
+
 def test_stop_words_that_never_occur_are_warned_of(known):
     with pytest.warns(pocherk.PocherkWarning, match="zebra"):
         pocherk.Attributor(stopwords=["zebra"]).fit(known)
@@ -164,6 +171,9 @@ def test_russian_syntax_is_blind_to_the_choice_of_a_noun():
     model, text = pocherk.Attributor(features="tags").fit(known), write(forms["Boris"])
     found = scores(model, text)
     assert found == scores(model, text.replace("дом", "город")) and found["Boris"] > found["Anna"]
+    book = " ".join(write(form) for form in forms.values() for _ in range(3))
+    halves = pocherk.segment({"book": book}, features="tags").segments
+    assert [it.words for it in halves] == pytest.approx([2400, 2400], abs=200)
 
 
 def with_heroes(texts):
@@ -186,7 +196,9 @@ def test_names_do_not_count_without_capitals(texts, letter):
 
 def test_a_habit_is_no_name_and_cased_texts_keep_their_bursts(papers):
     cased = pocherk.Attributor().fit(papers[0])
-    lowered = pocherk.Attributor().fit({name: it.original.lower() for name, it in papers[0].items()})
+    lowered = pocherk.Attributor().fit(
+        {name: it.original.lower() for name, it in papers[0].items()}
+    )
     assert {("word", "upon"), ("word", "while")} <= set(features(lowered))
     assert cased.model.methods[0].features.spells_rare_words
     assert {it for it in features(cased) if it[0] == "word"} - set(features(lowered))

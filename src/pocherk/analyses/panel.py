@@ -30,6 +30,10 @@ SIZES, CLASSIFIER_WORDS = (100, 300, 1000), 1000
 _VARIANTS: tuple[Kind, ...] = ("burrows", "cosine")
 
 
+class NothingToJudgeError(PocherkError):
+    pass
+
+
 @dataclass(frozen=True)
 class Member:
     kind: Kind
@@ -177,7 +181,7 @@ def convene(
             yield member("own", len(ranked), contest.by_classifier(ranked, classifier), title)
 
     if not tasks:
-        raise PocherkError(
+        raise NothingToJudgeError(
             "The panel has nothing to judge: no candidate has a second work to hold out, and no "
             "questioned text can be compared. Add known texts."
         )

@@ -40,6 +40,7 @@ Cause = Literal[
     "no-long-texts",
     "no-originals",
     "uncalibrated",
+    "no-held-out",
 ]
 
 FEWEST_TEXTS, MOST_TEXTS = 3, 1000
@@ -235,7 +236,7 @@ class Report(Result):
     title: str | None = None
     has_russian: bool = False
     """Whether the rules for Russian spelling had anything to work on."""
-    panel: Panel | None = None
+    panel: Panel | Missing | None = None
     """The other methods, if they were asked."""
 
     view: ClassVar = "report:view"
@@ -261,11 +262,11 @@ class Report(Result):
     def to_dict(self) -> dict[str, Any]:
         """A missing part is null, and 'missing' gives its cause."""
         parts = {name: getattr(self, name) for name in _PARTS}
+        parts |= {"panel": self.panel} if self.panel else {}
         return {
             "known": [text.to_dict() for text in self.known],
             "questioned": [text.to_dict() for text in self.questioned],
             **{name: _as_data(part) for name, part in parts.items()},
-            **({"panel": self.panel.to_dict()} if self.panel else {}),
             "findings": [finding.to_dict() for finding in self.problems],
             "questioned_findings": [finding.to_dict() for finding in self.questioned_problems],
             "missing": {name: it.cause for name, it in parts.items() if isinstance(it, Missing)},
@@ -289,7 +290,7 @@ class Report(Result):
             *attribution,
             Table("Texts", ("role", *self.known[0].to_dict()), files),
             *evaluation,
-            *(self.panel.tables() if self.panel else ()),
+            *(self.panel.tables() if isinstance(self.panel, Panel) else ()),
             Table("Findings", ("kind", "texts", "message"), findings),
             Table("Marker words", ("author", *AuthorWord._fields), words),
             *([] if isinstance(self.likeness, Missing) else self.likeness.distances.tables()),

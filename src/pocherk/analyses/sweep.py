@@ -104,7 +104,9 @@ class Sweep(Result):
 
     def tables(self) -> list[Table]:
         columns = ("variant", "culling", "n_mfw", "accuracy", "accuracy_low", "accuracy_high")
-        rows: list[tuple[Cell, ...]] = [(it.variant, it.culling, it.n_mfw, *astuple(it.accuracy)) for it in self.points]
+        rows: list[tuple[Cell, ...]] = [
+            (it.variant, it.culling, it.n_mfw, *astuple(it.accuracy)) for it in self.points
+        ]
         return [Table("Sweep", columns, rows)]
 
 

@@ -484,8 +484,9 @@ def segment(
     first, last = (None, known) if book is None else (known, book)
     if last is None or isinstance(last, Attributor):
         raise ParameterError(f"The book is missing or out of place. {_ORDER}")
-    fitting |= Attributor("whitened", **given(**fitting)).scope.options  # Checks them too.
-    if first is None and given(background=background, **fitting):
+    scope = Attributor("whitened", **given(**fitting)).scope  # Checks them all.
+    fitting |= scope.options
+    if first is None and given(background=background, **fitting).keys() - vars(scope).keys():
         raise ParameterError(
             "--closed-set, --false-accept, --as-typed and --background (closed_set, false_accept, "
             "as_typed, background) need known texts."
@@ -500,7 +501,7 @@ def segment(
         marks = marks_listed(text.original, decode(path, data).splitlines() if data else [], path)
     found = marks_in(Book.of(text), marks_of_parts(text) if marks is None else marks)
     if source is None:
-        result = segment_alone(text, significance, recorded(word_settings(corpus)))
+        result = segment_alone(text, significance, recorded(word_settings(corpus)), scope.spelled_for(corpus))
     else:
         # Classic Delta is biased on blocks as short as these, so such a model is fitted anew.
         model = fitted(source, others, method="whitened", **fitting)

@@ -7,7 +7,7 @@ from typing import Any
 from pocherk.analyses.attribution import Verdict
 from pocherk.analyses.contrast.zeta import author_markers
 from pocherk.analyses.evaluation import Evaluation
-from pocherk.analyses.panel import Joining, Panel, classifiers_in, convene
+from pocherk.analyses.panel import Joining, NothingToJudgeError, Panel, classifiers_in, convene
 from pocherk.analyses.report import (
     Missing,
     Report,
@@ -76,10 +76,10 @@ def report(
     model = _model(source, others, fitting)
 
     if isinstance(model, Missing):
-        if asked or joining is not None:
+        if asked:
             warn(Message("report.no_verdicts", why=model.message))
         return replace(
-            _description(texts, asked, asked, model, seed), language=language, title=title
+            _description(texts, asked, asked, model, seed), panel=None if joining is None else model, language=language, title=title
         )
     verdicts = None if asked is None else model.attribute(asked)
     judged = [it for it in verdicts or () if it.reason not in INCOMPARABLE]
@@ -151,8 +151,14 @@ def _evaluation(model: Attributor, judged: list[Verdict], seed: int) -> Evaluati
         return Missing("short-works", FEWEST_WORDS)
 
 
-def _panel(model: Attributor, asked: Corpus | None, joining: dict[str, Any], seed: int) -> Panel:
-    return convene(model.model, model.examine(asked) if asked else None, joining, None, seed, model.settings)
+def _panel(
+    model: Attributor, asked: Corpus | None, joining: dict[str, Any], seed: int
+) -> Panel | Missing:
+    examination = model.examine(asked) if asked else None
+    try:
+        return convene(model.model, examination, joining, None, seed, model.settings)
+    except NothingToJudgeError:
+        return Missing("no-held-out")
 
 
 def _hands(

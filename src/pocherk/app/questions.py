@@ -152,7 +152,10 @@ def _sweep(
 ) -> Result:
     if not (n_mfw := sizes_in(sizes)):
         raise RefusedError(Message("app.refusals.sizes", typed=sizes))
-    swept: dict[str, Any] = {"culling": shares_in(cullings), "variant": re.split(r"\s*,\s*", variants.lower())}
+    swept: dict[str, Any] = {
+        "culling": shares_in(cullings),
+        "variant": re.split(r"\s*,\s*", variants.lower()),
+    }
     background = case.fitting["background"]
     return pocherk.evaluate(case.known, n_mfw=n_mfw, background=background, **swept, **options)
 
@@ -203,7 +206,7 @@ _TABLE = (
         lambda case, text, **options: pocherk.segment(case.one(text), **options),
         "segment {text}",
         needs=["text"],
-        options=(TEXT, MARKS, SIGNIFICANCE),
+        options=(TEXT, MARKS, SIGNIFICANCE, *SCOPE),
     ),
     Question(
         *("evaluate", "authorship", _evaluate),

@@ -19,6 +19,9 @@ from pocherk.analyses.segmentation.result import (
 )
 from pocherk.core.arrays import Floats, Ints
 from pocherk.core.corpus import Text
+from pocherk.features.style.scope import EVERYTHING, Scope
+from pocherk.features.style.syntax import with_tags
+from dataclasses import replace
 
 FEWEST_WORDS = 750
 ONE_HAND_NOVELS = {
@@ -71,12 +74,12 @@ class _Drift(NamedTuple):
         return max(1 - float(self.logs.cdf(np.log(contrast)) ** self.books), LEAST_P_VALUE)
 
 
-def segment_alone(text: Text, significance: float, settings: dict[str, Any]) -> Segmentation:
+def segment_alone(text: Text, significance: float, settings: dict[str, Any], scope: Scope = EVERYTHING) -> Segmentation:
     book = Book.of(text).in_language()
-    settings = settings | {"significance": significance}
+    settings = settings | scope.settings | {"significance": significance}
     if (words := len(book.word_positions)) < FEWEST_WORDS:
         return Segmentation.obstructed(book, "too-short", (), settings)
-    contrasts, drift = Contrasts(book), _Drift.at(words)
+    contrasts, drift = Contrasts(_in_tags(book) if scope.counts("tags") else book, scope), _Drift.at(words)
     strict, lenient = _shares(significance, contrasts.blocks)
     lone, several = drift.level(strict), drift.level(lenient)
     changes, places, values = _search(contrasts, several)
@@ -120,6 +123,12 @@ def segment_alone(text: Text, significance: float, settings: dict[str, Any]) -> 
         settings | {"block": round(words / contrasts.blocks), "features": contrasts.features},
         shortest=shortest if book.words >= 2 * shortest else None,
     )
+
+
+def _in_tags(book: Book) -> Book:
+    corpus = book.text.corpus
+    syntax = with_tags(corpus.running, list(corpus)).syntax
+    return replace(book, text=Text(replace(corpus, running_text=syntax), book.text.row))
 
 
 def _shares(significance: float, blocks: int) -> tuple[float, float]:

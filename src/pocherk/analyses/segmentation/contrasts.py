@@ -15,6 +15,7 @@ from pocherk.core.stream import Stream
 from pocherk.features.style.chance import Vectors
 from pocherk.features.style.counting import StyleCounter
 from pocherk.features.style.patterns import KEY_BOUNDS
+from pocherk.features.style.scope import EVERYTHING, Scope
 from pocherk.features.style.selection import Style, choose_style
 from pocherk.features.windows import equal_parts
 
@@ -42,6 +43,7 @@ class Contrasts:
     """Blocks are described by their words alone, so no change of typography makes a contrast."""
 
     book: Book
+    scope: Scope = EVERYTHING
 
     @cached_property
     def bounds(self) -> Ints:
@@ -109,7 +111,7 @@ class Contrasts:
     def _sums(self) -> Floats:
         """Running sums of the blocks as points on the unit sphere."""
         running, block = self.book.running, self._blocks.lengths.mean()
-        style = _own_style(running, self._words)
+        style = _own_style(running, self._words, self.scope)
         word, gram, pair = (least / block for least, _ in _KINDS)
         style = _common(style, word, gram, pair, KEY_BOUNDS[1])
         counts = StyleCounter(style, running).counts(self._blocks)
@@ -126,9 +128,10 @@ class Contrasts:
     def _sentence_counter(self) -> StyleCounter:
         """With the punctuation, which may place a change though it can never show one."""
         book = self.book
-        style = _own_style(book.running, book.spans(np.array([0, len(book)])))
+        style = _own_style(book.running, book.spans(np.array([0, len(book)])), self.scope)
         least = max(_LEAST_RATE, _LEAST_COUNT / len(book))
-        return StyleCounter(_common(style, least, np.inf, least, KEY_BOUNDS[-1]), book.running)
+        gram = np.inf if len(style) > len(style.grams) else least
+        return StyleCounter(_common(style, least, gram, least, KEY_BOUNDS[-1]), book.running)
 
 
 def _discriminant(sides: list[tuple[Floats, Ints]]) -> Floats:
@@ -147,10 +150,10 @@ def _discriminant(sides: list[tuple[Floats, Ints]]) -> Floats:
     return shift - np.linalg.solve(products + ridge, residuals @ shift) @ residuals
 
 
-def _own_style(running: RunningText, tokens: Stream) -> Style:
+def _own_style(running: RunningText, tokens: Stream, scope: Scope) -> Style:
     parts = equal_parts(tokens, np.array([_PARTS]))[0]
     samples = [parts.select([at]) for at in range(_PARTS)]
-    return choose_style(running, samples, np.arange(_PARTS), np.ones(_PARTS))
+    return choose_style(running, samples, np.arange(_PARTS), np.ones(_PARTS), scope=scope)
 
 
 def _common(style: Style, word: float, gram: float, pattern: float, key_limit: int) -> Style:
@@ -163,6 +166,7 @@ def _common(style: Style, word: float, gram: float, pattern: float, key_limit: i
     return replace(
         style,
         words=style.words[:words],
+        lexicon=style.lexicon if style.spells_rare_words else style.common,
         grams=[style.grams[at] for at in grams],
         patterns=style.patterns[patterns],
         rates=np.concatenate([rates[0][:words], rates[1][grams], rates[2][patterns]]),

@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 from pocherk.analyses.evaluation import DRAWS
+from pocherk.analyses.panel import Panel
 from pocherk.analyses.report import Missing, Report
 from pocherk.engine.calibration import LEAST_PROBABILITY
 from pocherk.engine.methods.classic import DEFAULT_MFW
@@ -90,7 +91,7 @@ def _attribution(report: Report, say: Wording) -> Iterator[Step]:
         yield "hands", next(iter(report.hands.values())).settings
     if tested and tested.accuracy:
         yield "evaluation", vars(tested) | {"draws": DRAWS}
-    if report.panel:
+    if isinstance(report.panel, Panel):
         sizes = [it.features for it in report.panel.members if it.kind == "burrows"]
         yield "panel", {"sizes": sizes, "words": report.panel.members[-1].features}
         if names := [it.title for it in report.panel.members if it.kind == "own"]:

@@ -16,6 +16,7 @@ from pocherk.present.views.settings import describe
 from pocherk.present.wording import Wording
 
 _MOST_TEXTS, _TEXTS_NAMED_IN_ROWS, _LONGEST_NAME, _LONGEST_METHOD = 20, 1, 20, 44
+_BOLD = 1.16
 # In inches.
 _ROW, _TOP, _GAP, _WIDEST_COLUMN, _NARROWEST_SCALE = 0.22, 0.35, 0.25, 0.3, 1.2
 
@@ -32,7 +33,8 @@ def draw(panel: Panel, ax: Axes, say: Wording) -> None:
     texts = short_names([panel.texts[at] for at in shown], _LONGEST_NAME)
     firsts = sorted({it.firsts[at] for it in panel.members for at in shown})
     authors = dict(zip(firsts, short_names(firsts, _LONGEST_NAME), strict=True))
-    left, height, is_grid = room_for(labels), _ROW * len(labels), len(shown) > _TEXTS_NAMED_IN_ROWS
+    left = max(room_for(labels), room_for(labels[:1], _BOLD * SMALL_SIZE))
+    height, is_grid = _ROW * len(labels), len(shown) > _TEXTS_NAMED_IN_ROWS
     room = frame.PAGE_WIDTH - left - 0.25
     key = room_for([*authors.values()]) + 0.2
     grid = min(_WIDEST_COLUMN * len(shown), room - _NARROWEST_SCALE - _GAP) if is_grid else 0

@@ -25,7 +25,10 @@ def draw(sweep: Sweep, ax: Axes, say: Wording) -> None:
         variants = sweep.settings["variant"]
         curves = [[it for it in sweep.points if it.variant == name] for name in variants]
         names = [say.text(Message(f"caption.variants.{name}")) for name in variants]
-    notes: list[Note] = [basis(sweep), say("sweep.figure.bands") if len(curves) <= _MOST_BANDS else ""]
+    notes: list[Note] = [
+        basis(sweep),
+        say("sweep.figure.bands") if len(curves) <= _MOST_BANDS else "",
+    ]
     best = sorted(range(len(curves)), key=lambda at: -_highest(curves[at]))[:_MOST_CURVES]
     if len(best) < len(curves):
         notes.append(say("sweep.figure.some", shown=len(best), curves=len(curves)))

@@ -6,6 +6,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from pocherk.analyses.attribution import Verdict
+from pocherk.analyses.panel import Panel
 from pocherk.analyses.report import Missing, Report
 from pocherk.core.message import Message
 from pocherk.engine.decision import INCOMPARABLE
@@ -38,7 +39,7 @@ def view(report: Report) -> View:
     parts: View = [Message("report.summary", texts=texts, authors=authors, findings=found)]
     if not isinstance(report.attribution, Missing):
         parts.append(verdict_table(report.attribution))
-    if report.panel and report.panel.texts:
+    if isinstance(report.panel, Panel) and report.panel.texts:
         parts.append(Message("paragraph", parts=findings(report.panel)))
     if report.changed:
         parts.append(Message("report.changes", texts=list(report.changed)))
