@@ -9,6 +9,7 @@ import warnings
 
 import speed_of_commands as commands
 import speed_of_functions as functions
+from speed_of_robustness import robustness
 from speed_of_verdicts import verdicts
 from timing import HERE
 
@@ -16,7 +17,7 @@ TABLES = {
     table.__name__: table
     for table in (
         *(commands.folders, commands.commands, commands.formats, verdicts, commands.scale),
-        *(functions.lists, functions.extractors, functions.kernels, functions.tiny),
+        *(functions.lists, functions.extractors, functions.kernels, functions.tiny, robustness),
     )
 }
 HEADER = [

@@ -21,11 +21,12 @@ from pocherk.present import LANGUAGES
 from pocherk.present.wording import wording_in
 
 ASKED = {
-    "attribute": {"false_accept": "0,1"},
-    "verify": {"author": "Gossip"},
+    "attribute": {"false_accept": "0,1", "panel": "on", "stopwords": "и, не"},
+    "verify": {"author": "Gossip", "features": "function-words"},
     "segment": {"text": "Journey", "significance": "0.1", "marks": "^И вот"},
     "segment_alone": {"text": "Journey"},
     "evaluate": {"length": "400"},
+    "sweep": {"sizes": "20:60:20", "cullings": "0, 0.5", "variants": "eder,cosine"},
     "cluster": {"method": "pca", "groups": "3", "n_mfw": "50", "stopwords": "и, не"},
     "delta": {"variant": "cosine", "chars": "3"},
     "rolling": {"text": "Journey", "window": "500", "step": "250"},

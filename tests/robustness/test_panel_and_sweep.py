@@ -76,7 +76,7 @@ def test_poor_corpora(texts, letter):
     one_each = {name.split("_")[0] + "_Only": text for name, text in texts.items()}
     model = pocherk.Attributor().fit(dict([*one_each.items()][:2]))
     result = model.attribute({"Letter": letter, "Note": "Too short."}, panel=True)
-    assert result.panel.texts == ("Letter",) and "could not be measured" in result.to_text()
+    assert result.panel.texts == ("Letter",) and "Accuracy could" in result.to_text()
     with pytest.raises(pocherk.PocherkError, match="nothing to judge"):
         pocherk.evaluate(model, panel=True)
     assert pocherk.report(model, panel=True).to_dict()["missing"]["panel"] == "no-held-out"

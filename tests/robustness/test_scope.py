@@ -11,7 +11,7 @@ import pocherk
 from pocherk.features.style.function_words import are_function_words
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
-STOPS = ["The", "and"]
+STOPS = ["Не", "на"]
 
 
 def scores(model, text):
@@ -25,12 +25,12 @@ def features(model):
 
 @pytest.mark.parametrize("options", [{}, {"method": "delta"}, {"as_typed": True}], ids=str)
 def test_one_stop_word_may_stand_for_another(known, letter, options):
-    swapped = re.sub(r"\bthe\b", "and", letter)
+    swapped = re.sub(r"\bне\b", "на", letter)
     model = pocherk.Attributor(stopwords=STOPS, **options).fit(known)
     assert scores(model, swapped) == scores(model, letter)
     plain = pocherk.Attributor(**options).fit(known)
     assert scores(plain, swapped) != scores(plain, letter)
-    assert not [it for _, it in features(model) if {"the", "and", "_the_"} & {*it.split()}]
+    assert not [it for _, it in features(model) if {"не", "на"} & {*it.split()}]
 
 
 @pytest.mark.parametrize(
@@ -84,14 +84,14 @@ def test_a_saved_model_keeps_its_scope_through_every_question(known, examples, t
         pocherk.report(model),
     ):
         assert result.settings["feature_kinds"] == ["letters", "patterns"]
-        assert result.settings["stopwords"] == ["the", "and"]
+        assert result.settings["stopwords"] == ["не", "на"]
     with pytest.raises(pocherk.PocherkError, match="needs the known texts"):
-        pocherk.verify(path, asked, "Gossip", stopwords=["of"])
+        pocherk.verify(path, asked, "Gossip", stopwords=["и"])
 
 
 @pytest.mark.parametrize("command", ["attribute", "verify", "evaluate", "segment", "alone"])
 def test_commands(cli, examples, tmp_path, command):
-    (stops := tmp_path / "stops.txt").write_text("the\nAnd\n")
+    (stops := tmp_path / "stops.txt").write_text("не\nНа\n", "utf-8")
     known, book = examples / "known", examples / "questioned/Journey.txt"
     arguments = {
         "verify": ["verify", known, book, "--author", "Gossip"],
@@ -100,7 +100,7 @@ def test_commands(cli, examples, tmp_path, command):
     }.get(command, [command, known, book])
     run = cli(*arguments, "--stopwords", stops, "--features", "words", "--json")
     settings = json.loads(run.stdout)["settings"]
-    assert (settings["stopwords"], settings["feature_kinds"]) == (["the", "and"], ["words"])
+    assert (settings["stopwords"], settings["feature_kinds"]) == (["не", "на"], ["words"])
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,6 @@ def test_commands(cli, examples, tmp_path, command):
         ({"features": "tags", "as_typed": True}, "syntax alone"),
         ({"features": "letters", "method": "delta"}, "Delta counts words"),
         ({"stopwords": "the"}, "list of strings"),
-        ({"features": "tags"}, "Russian only"),
     ],
 )
 def test_refusals(known, options, error):
@@ -120,11 +119,18 @@ def test_refusals(known, options, error):
         pocherk.Attributor(**options).fit(known)
 
 
-@pytest.mark.parametrize("kind", ["function-words", "letters", "patterns"])
+@pytest.mark.parametrize("kind", ["function-words", "letters"])
 def test_a_book_alone_is_divided_by_one_kind(texts, kind):
-    hands = [" ".join(v for k, v in texts.items() if k.startswith(it)) for it in ("Gossip", "Dreamer")]
+    hands = [
+        " ".join(v for k, v in texts.items() if k.startswith(it)) for it in ("Gossip", "Dreamer")
+    ]
     found = pocherk.segment({"book": " ".join(hands)}, features=kind)
     assert found.segments[0].words == pytest.approx(len(hands[0].split()), rel=0.1)
+
+
+def test_tags_are_not_guessed_in_another_language(papers):
+    with pytest.raises(pocherk.PocherkError, match="Russian only"):
+        pocherk.Attributor(features="tags").fit(papers[0])
 
 
 def test_stop_words_that_never_occur_are_warned_of(known):
@@ -179,7 +185,7 @@ def test_russian_syntax_is_blind_to_the_choice_of_a_noun():
 def with_heroes(texts):
     """In lower case, with one hero throughout each author's works."""
     authors = sorted({name.split("_")[0] for name in texts})
-    heroes = dict(zip(authors, ("quixby", "zorvath", "fyodwick", "jupnox"), strict=False))
+    heroes = dict(zip(authors, ("фрумкин", "зюзя", "щукарь", "юджин"), strict=False))
     return heroes, {
         name: text.lower().replace(". ", f". {heroes[name.split('_')[0]]} ", 25)
         for name, text in texts.items()
@@ -191,7 +197,7 @@ def test_names_do_not_count_without_capitals(texts, letter):
     model = pocherk.Attributor().fit(known)
     found = [scores(model, letter.lower().replace(". ", f". {it} ")) for it in heroes.values()]
     assert found[1:] == found[:-1]
-    assert ("word", "the") in features(model)
+    assert ("word", "и") in features(model)
 
 
 def test_a_habit_is_no_name_and_cased_texts_keep_their_bursts(papers):

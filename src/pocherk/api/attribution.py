@@ -501,7 +501,9 @@ def segment(
         marks = marks_listed(text.original, decode(path, data).splitlines() if data else [], path)
     found = marks_in(Book.of(text), marks_of_parts(text) if marks is None else marks)
     if source is None:
-        result = segment_alone(text, significance, recorded(word_settings(corpus)), scope.spelled_for(corpus))
+        result = segment_alone(
+            text, significance, recorded(word_settings(corpus)), scope.spelled_for(corpus)
+        )
     else:
         # Classic Delta is biased on blocks as short as these, so such a model is fitted anew.
         model = fitted(source, others, method="whitened", **fitting)

@@ -79,7 +79,10 @@ def report(
         if asked:
             warn(Message("report.no_verdicts", why=model.message))
         return replace(
-            _description(texts, asked, asked, model, seed), panel=None if joining is None else model, language=language, title=title
+            _description(texts, asked, asked, model, seed),
+            panel=None if joining is None else model,
+            language=language,
+            title=title,
         )
     verdicts = None if asked is None else model.attribute(asked)
     judged = [it for it in verdicts or () if it.reason not in INCOMPARABLE]

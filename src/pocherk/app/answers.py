@@ -17,7 +17,7 @@ from pocherk.app.evidence import evidence_of
 from pocherk.app.explorer import layout_of
 from pocherk.app.jobs import noted
 from pocherk.app.options import keywords
-from pocherk.app.questions import MODEL, QUESTIONS, Question
+from pocherk.app.questions import MODEL, PANEL, QUESTIONS, Question
 from pocherk.app.speech import RefusedError, worded
 from pocherk.app.studies import (
     Row,
@@ -202,7 +202,9 @@ class Answer:
         if self.question.name == "report":
             result = _result(self, case)[0]
         elif case.known:
-            result = QUESTIONS["report"].run(case, **self._fitting)
+            result = QUESTIONS["report"].run(
+                case, panel=PANEL.name in self.asked["options"], **self._fitting
+            )
         else:
             result = QUESTIONS["report"].run(replace(case, rows=_as_known(case)))
         assert isinstance(result, Report)

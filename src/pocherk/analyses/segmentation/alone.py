@@ -21,7 +21,6 @@ from pocherk.core.arrays import Floats, Ints
 from pocherk.core.corpus import Text
 from pocherk.features.style.scope import EVERYTHING, Scope
 from pocherk.features.style.syntax import with_tags
-from dataclasses import replace
 
 FEWEST_WORDS = 750
 ONE_HAND_NOVELS = {
@@ -74,12 +73,17 @@ class _Drift(NamedTuple):
         return max(1 - float(self.logs.cdf(np.log(contrast)) ** self.books), LEAST_P_VALUE)
 
 
-def segment_alone(text: Text, significance: float, settings: dict[str, Any], scope: Scope = EVERYTHING) -> Segmentation:
+def segment_alone(
+    text: Text, significance: float, settings: dict[str, Any], scope: Scope = EVERYTHING
+) -> Segmentation:
     book = Book.of(text).in_language()
     settings = settings | scope.settings | {"significance": significance}
     if (words := len(book.word_positions)) < FEWEST_WORDS:
         return Segmentation.obstructed(book, "too-short", (), settings)
-    contrasts, drift = Contrasts(_in_tags(book) if scope.counts("tags") else book, scope), _Drift.at(words)
+    contrasts, drift = (
+        Contrasts(_in_tags(book) if scope.counts("tags") else book, scope),
+        _Drift.at(words),
+    )
     strict, lenient = _shares(significance, contrasts.blocks)
     lone, several = drift.level(strict), drift.level(lenient)
     changes, places, values = _search(contrasts, several)
@@ -126,9 +130,10 @@ def segment_alone(text: Text, significance: float, settings: dict[str, Any], sco
 
 
 def _in_tags(book: Book) -> Book:
-    corpus = book.text.corpus
-    syntax = with_tags(corpus.running, list(corpus)).syntax
-    return replace(book, text=Text(replace(corpus, running_text=syntax), book.text.row))
+    corpus = book.text.corpus.select([book.text.entry.name])
+    syntax, originals = with_tags(corpus.running, list(corpus)).syntax, corpus.running.originals
+    syntax = replace(syntax, originals=originals and replace(originals, places=book.text.places))
+    return replace(book, text=Text(replace(corpus, running_text=syntax), 0))
 
 
 def _shares(significance: float, blocks: int) -> tuple[float, float]:

@@ -210,9 +210,10 @@ def _uncased_names(running: RunningText, tokens: Sequence[Ids], authors: Ints) -
     pair_of = np.unique(authors[works] * size + forms, return_inverse=True)[1]
     in_own = np.bincount(pair_of, roots)[pair_of]
     elsewhere = (np.bincount(forms, roots)[forms] - in_own) / np.maximum(len(seen) - peers, 1)
-    in_siblings = (in_own - roots) / np.maximum(peers - 1, 1)
+    in_siblings = (np.bincount(pair_of, rates)[pair_of] - rates) / np.maximum(peers - 1, 1)
     is_burst = is_uncased[works] & (counts >= _LEAST_BURST) & (rates > _KEYNESS * elsewhere**2)
-    is_burst &= (rates > _RATE_OF_A_HERO) | (rates > _OWN_KEYNESS * in_siblings**2)
+    is_hero = (rates > _RATE_OF_A_HERO) & (counts >= 2 * _LEAST_BURST)
+    is_burst &= is_hero | (rates > _OWN_KEYNESS * in_siblings)
     is_name[forms[is_burst]] = True
     return is_name & (running.forms.kinds == Kind.WORD)
 
