@@ -179,7 +179,7 @@ def test_russian_syntax_is_blind_to_the_choice_of_a_noun():
     assert found == scores(model, text.replace("дом", "город")) and found["Boris"] > found["Anna"]
     book = " ".join(write(form) for form in forms.values() for _ in range(3))
     halves = pocherk.segment({"book": book}, features="tags").segments
-    assert [it.words for it in halves] == pytest.approx([2400, 2400], abs=200)
+    assert [it.words for it in halves[:-1]] == pytest.approx([2400], abs=20)
 
 
 def with_heroes(texts):

@@ -213,7 +213,7 @@ def _uncased_names(running: RunningText, tokens: Sequence[Ids], authors: Ints) -
     in_siblings = (np.bincount(pair_of, rates)[pair_of] - rates) / np.maximum(peers - 1, 1)
     is_burst = is_uncased[works] & (counts >= _LEAST_BURST) & (rates > _KEYNESS * elsewhere**2)
     is_hero = (rates > _RATE_OF_A_HERO) & (counts >= 2 * _LEAST_BURST)
-    is_burst &= is_hero | (rates > _OWN_KEYNESS * in_siblings)
+    is_burst &= is_hero | (counts >= _LEAST_BURST + _OWN_KEYNESS * in_siblings * counts / rates)
     is_name[forms[is_burst]] = True
     return is_name & (running.forms.kinds == Kind.WORD)
 
