@@ -11,7 +11,7 @@ import warnings
 from itertools import pairwise
 
 import numpy as np
-from segmentation import Spliced, found
+from segmentation import Spliced
 from trials import LANGUAGES, folds
 
 import pocherk
@@ -59,29 +59,39 @@ def scenes(book):
     ]
 
 
-def figures(sets, answers):
-    (short, inserted, _), (of_short, of_inserted, of_single) = sets, answers
-    truth = np.concatenate([book.labels(book.starts, book.authors) for book in short])
-    given = np.concatenate([book.labels(*it) for book, it in zip(short, of_short, strict=True)])
+def labels(book, result, field):
+    parts = result.segments
+    return book.labels([it.start for it in parts], [getattr(it, field) for it in parts])
+
+
+def figures(sets, results):
+    short, inserted, single = (
+        list(zip(*it, strict=True)) for it in zip(sets, results, strict=True)
+    )
+    truth = np.concatenate([book.labels(book.starts, book.authors) for book, _ in short])
+    named, nearest = (
+        np.concatenate([labels(*it, field) for it in short]) for field in ("author", "nearest")
+    )
     misses = [
-        np.abs(np.searchsorted(book.words, starts) - word).min()
-        for book, (starts, _) in zip(short, of_short, strict=True)
+        np.abs(np.searchsorted(book.words, [it.start for it in result.segments]) - word).min()
+        for book, result in short
         for word in np.searchsorted(book.words, book.starts[1:])
     ]
-    named = [
-        np.mean(book.labels(*it)[AROUND : AROUND + INSERTED] == book.authors[1]) > 0.5
-        for book, it in zip(inserted, of_inserted, strict=True)
-    ]
-    seen = [
-        np.mean(book.labels(*it)[AROUND : AROUND + INSERTED] != book.authors[0]) > 0.5
-        for book, it in zip(inserted, of_inserted, strict=True)
-    ]
+    insertions = (
+        sum(
+            np.mean(labels(book, result, field)[AROUND : AROUND + INSERTED] == book.authors[1])
+            > 0.5
+            for book, result in inserted
+        )
+        for field in ("nearest", "author")
+    )
     return [
-        f"{np.mean(given != truth):.1%}",
-        f"{np.mean((given != truth) & np.not_equal(given, None)):.1%}",
+        f"{np.mean(named != truth):.1%}",
+        f"{np.mean((named != truth) & np.not_equal(named, None)):.1%}",
+        f"{np.mean((nearest != truth)[np.not_equal(truth, None)]):.1%}",
         f"{np.mean(np.array(misses) <= 250):.0%}",
-        f"{sum(seen)}, {sum(named)} of {len(named)}",
-        f"{sum(len(starts) == 1 for starts, _ in of_single)} of {len(of_single)}",
+        "{}, {} of {}".format(*insertions, len(inserted)),
+        f"{sum(not result.boundaries for _, result in single)} of {len(single)}",
     ]
 
 
@@ -94,7 +104,8 @@ def main():
     options = parser.parse_args()
     warnings.simplefilter("ignore", pocherk.PocherkWarning)
     columns = [
-        *("Corpus", "Marks", "Words wrong", "Under a wrong name", "Boundaries within 250 words"),
+        *("Corpus", "Marks", "Words wrong", "Under a wrong name"),
+        *("Candidates' words with another nearest", "Boundaries within 250 words"),
         *("Insertions found, named", "One-hand books unsplit"),
     ]
     print("|", " | ".join(columns), "|\n" + "| --- " * len(columns) + "|")
@@ -103,14 +114,14 @@ def main():
         sets = books(fold, options.books, options.seed)
         model = pocherk.Attributor().fit(fold.known_texts())
         for is_marked in (False,) if options.no_marks else (False, True):
-            answers = [
+            results = [
                 [
-                    found(model.segment({"book": it.text}, marks=scenes(it) if is_marked else []))
+                    model.segment({"book": it.text}, marks=scenes(it) if is_marked else [])
                     for it in some
                 ]
                 for some in sets
             ]
-            row = [language, "scenes" if is_marked else "none", *figures(sets, answers)]
+            row = [language, "scenes" if is_marked else "none", *figures(sets, results)]
             print("|", " | ".join(row), "|", flush=True)
 
 

@@ -78,8 +78,8 @@ class Segmenting(NamedTuple):
     tail: float = 0.15
     """The evidence for a false change has an exponential tail in this share of one-hand runs."""
     least_tail_start: float = 1
-    tail_scale: tuple[float, float] = (2, 4)
-    turn_cost: float = 1.5
+    tail_scale: float = 4
+    turn_cost: float = 1
     """Taken from the evidence for two hands as they take further turns."""
     block_weight: float = 0.7
     """What one block's evidence counts for beside its neighbours'."""

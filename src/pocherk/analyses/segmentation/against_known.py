@@ -225,7 +225,7 @@ class Division:
             author=authors[hand.first] if verdict == "attributed" else None,
             verdict=verdict,
             confidence=hand.confidence,
-            nearest=authors[own.first],
+            nearest=authors[hand.first],
             reason=hand.reason,
         )
 

@@ -104,8 +104,10 @@ def _draw_segment(
     if confidence is not None and text_width(say.show(confidence, "p"), SMALL_SIZE) <= room:
         lines.append(say.show(confidence, "p"))
     if result.candidates and result.boundaries and segment.author is None:
+        # The key tells what the colour means; only the number tells which parts go together.
         number = say("hands.plot.hand", number=segment.hand)
-        lines.insert(0, number if text_width(number, SMALL_SIZE) <= room else "")
+        number = number if text_width(number, SMALL_SIZE) <= room else str(segment.hand)
+        lines[: 0 if doubt else 1] = [fitted(number, room, SMALL_SIZE, ())]
     if any(lines):
         is_light = np.dot(to_rgb(colour), (0.3, 0.59, 0.11)) > 0.55
         band.text(
