@@ -72,6 +72,23 @@ def test_a_known_text_is_held_out_for_every_member(texts):
     assert {it.firsts[0] for it in panel.members} == {name.split("_")[0]}
 
 
+@pytest.mark.parametrize(
+    "options", [{"as_typed": True}, {"features": "tags"}, {"method": "delta"}], ids=str
+)
+def test_the_other_methods_do_not_depend_on_the_verdicts_own(known, letter, options):
+    own, usual = (
+        pocherk.Attributor(**it).fit(known).attribute({"q": letter}, panel=True).panel
+        for it in (options, {})
+    )
+    assert own.members[1:] == usual.members[1:] and own.members[0] != usual.members[0]
+
+
+def test_a_model_file_has_no_texts_for_a_panel(known, letter, tmp_path):
+    pocherk.Attributor().fit(known).save(path := tmp_path / "model.pocherk")
+    with pytest.raises(pocherk.PocherkError, match="needs the known texts"):
+        pocherk.Attributor.load(path).attribute({"q": letter}, panel=True)
+
+
 def test_poor_corpora(texts, letter):
     one_each = {name.split("_")[0] + "_Only": text for name, text in texts.items()}
     model = pocherk.Attributor().fit(dict([*one_each.items()][:2]))

@@ -92,7 +92,7 @@ def _attribution(report: Report, say: Wording) -> Iterator[Step]:
     if tested and tested.accuracy:
         yield "evaluation", vars(tested) | {"draws": DRAWS}
     if isinstance(report.panel, Panel):
-        sizes = [it.features for it in report.panel.members if it.kind == "burrows"]
+        sizes = [say.number(it.features) for it in report.panel.members if it.kind == "burrows"]
         yield "panel", {"sizes": sizes, "words": report.panel.members[-1].features}
         if names := [it.title for it in report.panel.members if it.kind == "own"]:
             yield "joined_panel", {"names": names}

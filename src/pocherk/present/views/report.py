@@ -14,6 +14,7 @@ from pocherk.present.views import View
 from pocherk.present.views.attribution import OUTSIDER_POSSIBLE, facts, sentence, verdict_table
 from pocherk.present.views.checking import Problem, problems
 from pocherk.present.views.robustness import findings
+from pocherk.present.views.settings import scope_of
 from pocherk.present.wording import MOST_PROBABILITY
 
 _HEADLINES: dict[str, str] = {
@@ -39,6 +40,7 @@ def view(report: Report) -> View:
     parts: View = [Message("report.summary", texts=texts, authors=authors, findings=found)]
     if not isinstance(report.attribution, Missing):
         parts.append(verdict_table(report.attribution))
+    parts += scope_of(report.settings)
     if isinstance(report.panel, Panel) and report.panel.texts:
         parts.append(Message("paragraph", parts=findings(report.panel)))
     if report.changed:
