@@ -186,7 +186,8 @@ def convene(
             "questioned text can be compared. Add known texts."
         )
     count = 1 + len(_VARIANTS) * len(SIZES) + 2 + len(classifiers)
-    lead = member("default", len(model.methods[0].features.rates), np.array(own, np.int64))
+    features = sum(len(it.features.rates) for it in model.methods)
+    lead = member("default", features, np.array(own, np.int64))
     return Panel(
         (lead, *track(others(), Message("panel.working"), count)),
         tuple(it.text.entry.name for it in questions),

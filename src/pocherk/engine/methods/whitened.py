@@ -202,13 +202,12 @@ def whiten(
     """``targets @ inv(R.T @ R + I)``, and the squared error of each author's centre in that metric.
 
     ``R`` is the chunks' residuals in z-scores, each times the root of its share of the weight.
-    Adding ``I`` takes the covariance half way to its diagonal. By Woodbury's identity, only a
-    matrix of chunks by chunks is inverted.
+    Adding ``I`` takes the covariance half way to its diagonal. By Woodbury's identity, the
+    matrix that is inverted is at most chunks by chunks.
     """
-    gram = (residuals @ residuals.T).astype(float) + np.eye(len(residuals))
     has_works = _has_works(works, authors)
     contrasts, owners = _contrasts(works, authors, shares, has_works)
-    solved = np.linalg.solve(gram, np.hstack([residuals @ targets.T, contrasts]))
+    solved = _ridge_solve(residuals, np.hstack([residuals @ targets.T, contrasts]))
     weights = targets - solved[:, : len(targets)].T.astype(np.float32) @ residuals
     # Each contrast's squared length, had it not been part of the covariance (Sherman-Morrison).
     spreads = 1 / np.einsum("ij,ij->j", contrasts, solved[:, len(targets) :]) - 1
@@ -220,6 +219,14 @@ def whiten(
     if lenders.any():
         spread[borrows] = np.maximum(spread[borrows], spread[lenders].mean())
     return weights, spread / np.bincount(authors, shares)
+
+
+def _ridge_solve(rows: Vectors, right: Floats) -> Floats:
+    """``inv(rows @ rows.T + I) @ right``, by inverting the smaller of the two products."""
+    if len(rows) <= rows.shape[1]:
+        return np.linalg.solve((rows @ rows.T).astype(float) + np.eye(len(rows)), right)
+    wide = rows.astype(float)
+    return right - wide @ np.linalg.solve(wide.T @ wide + np.eye(wide.shape[1]), wide.T @ right)
 
 
 def _contrasts(works: Ints, authors: Ints, shares: Floats, has_works: Flags) -> tuple[Floats, Ints]:

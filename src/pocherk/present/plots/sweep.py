@@ -29,6 +29,8 @@ def draw(sweep: Sweep, ax: Axes, say: Wording) -> None:
         basis(sweep),
         say("sweep.figure.bands") if len(curves) <= _MOST_BANDS else "",
     ]
+    if by_culling:
+        notes.append(say("sweep.figure.at_most", size=max(it.n_mfw for it in sweep.points)))
     best = sorted(range(len(curves)), key=lambda at: -_highest(curves[at]))[:_MOST_CURVES]
     if len(best) < len(curves):
         notes.append(say("sweep.figure.some", shown=len(best), curves=len(curves)))

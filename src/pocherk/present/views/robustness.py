@@ -62,7 +62,9 @@ def panel_table(panel: Panel) -> Table:
     columns += panel.texts if in_full else [_column("firsts"), _column("differs")]
 
     def row(it: Member) -> list[Cell]:
-        differing = Message("panel.texts", texts=differences(panel, it))
+        texts = differences(panel, it)
+        key = "panel.many_texts" if len(texts) > _TEXTS_AS_COLUMNS else "panel.texts"
+        differing = Message(key, texts=texts, count=len(texts))
         named = it.firsts if in_full else (firsts_of(it), differing)
         return [it.name, it.features, _estimate(it.accuracy), *named]
 
@@ -78,6 +80,9 @@ def sweep_view(sweep: Sweep) -> View:
         columns = [_column("size"), *(curve_name(own[0]) for own in curves.values())]
         sizes = sorted({it.n_mfw for it in sweep.points})
         rows = [[size, *(own.get(size) for own in cells)] for size in sizes]
+    elif len(curves) == len(sweep.points):
+        columns = [*map(_column, ("method", "size", "accuracy"))]
+        rows = [[curve_name(it), it.n_mfw, _estimate(it.accuracy)] for it in sweep.points]
     else:
         columns = [*map(_column, ("method", "lowest", "highest", "size"))]
         ranked = (sorted(own, key=lambda it: -it.accuracy.value) for own in curves.values())
