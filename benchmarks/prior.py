@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 from cases import cases
-from scipy.optimize import minimize
+from scipy.special import expit
 from sklearn.metrics import f1_score, roc_auc_score
 
 from pocherk.engine import tuning
@@ -146,8 +146,9 @@ class Table:
         )
         self.own_lags = self.lags[self.starts + np.maximum(self.authors, 0)]
         # A disguised text that is taken for someone else shows what a stranger can score.
-        self.is_disguised = np.char.startswith(names, "disguises")
-        self.is_inside = (self.authors >= 0) & ~(self.is_disguised & (self.own_lags < 0))
+        is_disguised = np.char.startswith(names, "disguises")
+        self.is_inside = (self.authors >= 0) & ~(is_disguised & (self.own_lags < 0))
+        self.is_ranked = (self.authors >= 0) & ~is_disguised
         groups = [f"{at} {row}" for at, it in enumerate(found) for row in it.rows]
         is_used = np.concatenate([it.is_judged for it in found]) & ~np.isin(names, NEVER_FITTED)
         self.weights = np.zeros(len(names))
@@ -162,35 +163,60 @@ class Table:
         factors = temperature(self.facts, prior)
         return factors, np.add.reduceat(np.exp(self.lags * factors[self.texts]), self.starts)
 
-    def ranking_loss(self, prior):
-        factors, totals = self.totals(prior)
-        return (np.log(totals) - factors * self.own_lags) * (self.authors >= 0) * ~self.is_disguised
+    def ranking(self, prior):
+        """For each text, the log of the factor; and from that, the loss and its two derivatives."""
 
-    def verdict_loss(self, prior, totals):
-        among = log_ratio(self.facts, 1 / totals, prior)[0] + np.log(totals / self.facts.candidates)
-        return np.logaddexp(0, np.where(self.is_inside, -among, among))
+        def loss(logs):
+            factors = np.exp(logs)
+            odds = np.exp(self.lags * factors[self.texts])
+            total, mean, square = (np.add.reduceat(odds * self.lags**it, self.starts) for it in range(3))
+            mean, square = mean / total, square / total
+            terms = np.log(total) - factors * self.own_lags, factors * (mean - self.own_lags)
+            return np.array([*terms, factors**2 * (square - mean**2)]) * 4 * self.is_ranked
 
-    def fitted(self, without=None, start=START):
+        return (lambda it: np.log(temperature(self.facts, it))), loss
+
+    def verdict(self, prior):
+        """Likewise, for the log ratio of the candidates against a stranger."""
+        factors = temperature(self.facts, prior)
+        totals = np.add.reduceat(np.exp(self.lags * factors[self.texts]), self.starts)
+        shift = np.log(totals / self.facts.candidates)
+
+        def loss(among):
+            chance = expit(among)
+            cost = np.logaddexp(0, np.where(self.is_inside, -among, among))
+            return np.array([cost, chance - self.is_inside, chance * (1 - chance)])
+
+        return (lambda it: log_ratio(self.facts, 1 / totals, it)[0] + shift), loss
+
+    def fitted(self, without=None, prior=START, steps=15):
         weights = self.weights * (self.families != without)
-        weights /= weights.sum()
-        ranking = [it for it in Prior._fields if it.startswith("temperature")]
-        prior = _minimised(lambda it: 4 * weights @ self.ranking_loss(it), start, ranking)
-        rest, totals = [it for it in Prior._fields if it not in ranking], self.totals(prior)[1]
-        return _minimised(lambda it: weights @ self.verdict_loss(it, totals), prior, rest)
+        for stage, is_ranking in (self.ranking, True), (self.verdict, False):
+            names = [it for it in Prior._fields if it.startswith("temperature") == is_ranking]
+            prior = _minimised(*stage(prior), weights / weights.sum(), prior, names, steps)
+        return prior
 
 
-def _minimised(loss, prior, names):
+def _minimised(predict, loss, weights, prior, names, steps):
+    """By damped Gauss-Newton steps in the logs of the constants."""
+
     def at(logs):
         return prior._replace(**dict(zip(names, np.exp(logs).tolist(), strict=True)))
 
-    centre, first = (np.log([getattr(it, name) for name in names]) for it in (START, prior))
-    best = minimize(
-        lambda logs: loss(at(logs)) + PULL * ((logs - centre) ** 2).sum(),
-        first,
-        method="L-BFGS-B",
-        options={"maxiter": 40, "ftol": 1e-5},
-    )
-    return at(best.x)
+    def total(logs):
+        return weights @ loss(predict(at(logs)))[0] + PULL * ((logs - centre) ** 2).sum()
+
+    centre, logs = (np.log([getattr(it, name) for name in names]) for it in (START, prior))
+    eye = np.eye(len(names))
+    for _ in range(steps):
+        now = predict(at(logs))
+        slopes = np.array([100 * (predict(at(logs + it / 100)) - now) for it in eye])
+        _, first, second = loss(now) * weights
+        gradient = slopes @ first + 2 * PULL * (logs - centre)
+        curvature, before = slopes * second @ slopes.T + 2 * PULL * eye, total(logs)
+        tried = (logs - np.linalg.solve(curvature + it * eye, gradient) for it in (0, 0.01, 0.1, 1))
+        logs = next((it for it in tried if total(it) < before), logs)
+    return at(logs)
 
 
 def verdicts(case, weighed, false_accept=0.05):
@@ -273,7 +299,7 @@ def main():
     found = measured(cache, arguments.only)
     table = Table(found)
     prior = table.fitted()
-    report(found, {it: table.fitted(it, prior) for it in np.unique(table.families)})
+    report(found, {it: table.fitted(it, prior, 4) for it in np.unique(table.families)})
     if arguments.write:
         write(prior)
 
