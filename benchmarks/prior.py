@@ -29,32 +29,29 @@ from pocherk.engine.tuning import Prior
 # Round numbers to start from. Every constant is positive, and is drawn back to these in its log.
 START = Prior(
     temperature=60,
-    temperature_growth=0.2,
+    temperature_decline=0.2,
+    temperature_authors=0.5,
+    temperature_many=0.8,
     temperature_units=6,
     temperature_one_book=0.6,
     temperature_passages=1.4,
     temperature_remote=0.15,
     own_score=0.12,
-    own_score_units=3,
     own_shrinkage=0.04,
-    one_book_share=0.5,
     one_book_gain=0.09,
     own_spread=0.04,
     own_doubt=0.03,
     one_book_doubt=0.05,
     odd_share=0.1,
     odd_growth=0.5,
-    odd_score=0.4,
     far_cost=0.4,
-    remote_credit=0.3,
     stranger_spread=0.03,
     stranger_share=0.2,
     stranger_scale=0.7,
-    stranger_tail=10,
-    stranger_remote=0.1,
-    kin_share=0.2,
+    kin_share=0.05,
     kin_by_score=2,
     kin_by_distance=0.5,
+    kin_by_candidates=1,
     kin_gap=0.1,
     kin_spread=0.03,
     sharpness=0.9,
@@ -63,8 +60,10 @@ START = Prior(
     low_slope=0.5,
 )
 PULL = 1e-3
-# Each set weighs 1, but those that are variants of one another share their weight.
-SHARED = {"verify": 0.5, "lone ": 0.5, "tainted": 0.5, "disguises": 0.3, "federalist": 0.3}
+# Each set weighs 1, but those that are variants of one another share their weight. The
+# many-author novels hold most of the authors, and weigh more.
+NOVELS = {"russian novels": 4, "english novels": 4}
+SHARED = NOVELS | {"verify": 0.5, "lone ": 0.5, "tainted": 0.5, "disguises": 0.3, "federalist": 0.3}
 NEVER_FITTED = ("caesar", "federalist, disputed")
 
 
@@ -169,7 +168,9 @@ class Table:
         def loss(logs):
             factors = np.exp(logs)
             odds = np.exp(self.lags * factors[self.texts])
-            total, mean, square = (np.add.reduceat(odds * self.lags**it, self.starts) for it in range(3))
+            total, mean, square = (
+                np.add.reduceat(odds * self.lags**it, self.starts) for it in range(3)
+            )
             mean, square = mean / total, square / total
             terms = np.log(total) - factors * self.own_lags, factors * (mean - self.own_lags)
             return np.array([*terms, factors**2 * (square - mean**2)]) * 4 * self.is_ranked
@@ -252,7 +253,7 @@ def report(found, priors):
         }
         for row in dict.fromkeys(case.rows):
             names = [", ".join(filter(None, (case.name, row)))]
-            names += [f"{names[0]}, two candidates"] * (
+            names += [f"{names[0]}, two candidates"] * bool(
                 names[0].endswith("few, 2,000 words") and case.candidates == 2
             )
             for name in names:

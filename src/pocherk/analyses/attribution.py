@@ -18,7 +18,7 @@ from pocherk.engine.decision import (
     Reason,
     among_candidates,
     outcome_of,
-    outsider_rate,
+    outsider_rates,
     own_rate,
 )
 from pocherk.engine.evidence import Clue, Evidence, Explanation
@@ -66,9 +66,9 @@ class Verdict:
     candidates: tuple[Candidate, ...]
     """Best first."""
     outsider_rate: float | None
-    """The most outsiders' texts, as a share, that would match some candidate as strongly."""
+    """The share of outsiders' texts that would match some candidate as strongly."""
     own_rate: float | None
-    """Likewise, of the candidates' own texts that would match as weakly."""
+    """The most of the candidates' own texts, as a share, that would match as weakly."""
     false_accept: float
     reliability: Reliability
     evidence: Evidence | None
@@ -112,6 +112,7 @@ class Verdict:
 def verdicts(examination: Examination, policy: Policy, explain: bool = True) -> Iterator[Verdict]:
     model, weighed = examination.model, examination.weighed
     reasons, among = examination.reasons(policy), among_candidates(weighed.log_ratios).tolist()
+    rates = outsider_rates(weighed).tolist()
     ratios = np.maximum(np.exp(weighed.log_ratios), bounds_of_ratio(model.cohort)[0])
     untyped = examination.reasons(policy, examination.untyped) if model.is_typed else []
     for row, (question, reason) in enumerate(zip(examination.questions, reasons, strict=True)):
@@ -135,7 +136,7 @@ def verdicts(examination: Examination, policy: Policy, explain: bool = True) -> 
             candidates[0].author if outcome_of(reason) == "attributed" else None,
             reason,
             candidates,
-            outsider_rate(among[row]) if is_measured else None,
+            rates[row] if is_measured else None,
             own_rate(among[row]) if is_measured else None,
             policy.false_accept,
             examination.level(row).reliability,

@@ -1,6 +1,6 @@
 """What the scores mean: the trials at each length, summed up, and texts weighed by them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -54,6 +54,10 @@ class Weighed(NamedTuple):
     without_kin: Floats
     """How much higher the log ratios would be if another author were like the first."""
     is_bounded: Flags
+    stranger_rate: Floats
+    """The share of strangers' texts that would score as high for some candidate."""
+    stranger_support: Floats
+    """From 0 to 1: how far that share rests on other authors, and not on the prior."""
 
     @property
     def is_remote(self) -> Flags:
@@ -178,8 +182,8 @@ class Level:
             score=scores[rows, first],
             tokens=each(self.tokens),
             passages=marks.passages.astype(float),
-            far=far[:, KIND],
-            remote=remote[:, KIND],
+            far=far[:, ALL],
+            remote=remote[:, ALL],
             out=out[:, ALL],
             rivals_variance=np.maximum(squares, 0) / np.maximum(others - 1, 1),
             own_mean=self.own_mean[first],
@@ -195,10 +199,6 @@ class Level:
             temperature=each(self.temperature),
             authors=others + 1.0,
             candidates=is_present[:, :count].sum(axis=1).astype(float),
-            far2=far[:, ALL],
-            remote2=remote[:, ALL],
-            out2=out[:, KIND],
-            apart2=self.apart[ALL, first],
         )
 
     def weigh(self, marks: Marks, cohort: Cohort, prior: Prior) -> Weighed:
@@ -219,13 +219,16 @@ def weigh(
         lags = np.array([_blunted(row, ceiling) for row in lags])
     chances, count = softmax(lags), facts.candidates
     lead = chances.max(axis=1)
-    first, unrivalled = log_ratio(facts, lead, prior)
+    first, unrivalled, rate = log_ratio(facts, lead, prior)
     is_remote, bounds = facts.out > TUNING.remote, np.log(bounds_of_ratio(cohort))
     bounded = np.where(is_remote, np.log(count * lead), np.clip(first, *bounds))
     probabilities = (1 - doubt) * chances + doubt * np.isfinite(lags) / count[:, None]
     is_bounded = (bounded != first) & ~is_remote
     log_ratios = bounded[:, None] + lags
-    return Weighed(log_ratios, probabilities, logits, facts.out, unrivalled - first, is_bounded)
+    return Weighed(
+        *(log_ratios, probabilities, logits, facts.out, unrivalled - first, is_bounded),
+        *(rate, facts.support),
+    )
 
 
 def bounds_of_ratio(cohort: Cohort) -> tuple[float, float]:
@@ -278,8 +281,8 @@ class Calibration:
         )
 
 
-def method_weights(trials: Trials) -> Floats:
-    """The first method weighs 1. Each other has the usual weight, drawn towards the one that sets
+def method_weights(trials: Trials, usual: Sequence[float]) -> Floats:
+    """The first method weighs 1. Each other has its ``usual`` weight, drawn towards the one that sets
     held-out passages most clearly ahead of their best rival."""
     weights = np.zeros(len(trials.trainings))
     weights[0] = 1
@@ -292,7 +295,7 @@ def method_weights(trials: Trials) -> Floats:
             lead = shares @ (own - rival)
             clearness.append(lead / (np.sqrt(shares @ (own - rival - lead) ** 2) or 1))
         best, share = _WEIGHTS_TRIED[np.argmax(clearness)], units / (units + TUNING.habits_units)
-        weights[method] = share * best + (1 - share) * TUNING.habits_weight
+        weights[method] = share * best + (1 - share) * usual[method - 1]
     return weights
 
 

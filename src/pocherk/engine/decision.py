@@ -1,14 +1,16 @@
 """From likelihood ratios to one of three verdicts."""
 
 from dataclasses import dataclass
-from math import erfc, exp, sqrt
+from math import exp
 from typing import Literal
 
 import numpy as np
+from scipy.special import erfc, expit
 
 from pocherk.core.arrays import Floats
 from pocherk.core.errors import ParameterError, require_share
 from pocherk.engine.calibration import LEAST_PROBABILITY, Weighed
+from pocherk.engine.tuning import TUNING
 
 Outcome = Literal["attributed", "none", "undecided"]
 Reason = Literal[
@@ -57,29 +59,37 @@ class Policy:
 
     def decide(self, weighed: Weighed) -> list[Reason]:
         """For texts that can be judged."""
+        among = among_candidates(weighed.log_ratios)
         columns = (
             weighed.is_remote,
             weighed.probabilities.max(axis=1) >= self.least_probability,
-            among_candidates(weighed.log_ratios),
+            among,
             weighed.log_ratios.max(axis=1),
-            weighed.without_kin * ~weighed.is_bounded,
+            outsider_rates(weighed),
+            (_worst_rate(among + weighed.without_kin) <= self.false_accept)
+            & (weighed.without_kin * ~weighed.is_bounded > _TELLING_KIN),
         )
         return list(map(self._reason, *(it.tolist() for it in columns)))
 
     def _reason(
-        self, is_remote: bool, is_probable: bool, among: float, first: float, without_kin: float
+        self,
+        is_remote: bool,
+        is_probable: bool,
+        among: float,
+        first: float,
+        outsider_rate: float,
+        is_withheld: bool,
     ) -> Reason:
         if is_remote:
             return "untypical"
         if self.closed_set:
             return "closed-set" if is_probable else "close-call"
-        if outsider_rate(among) <= self.false_accept:
+        if outsider_rate <= self.false_accept:
             return "match" if is_probable else "close-call"
         # Among many, the first may be likelier than a stranger though all together are not.
         if own_rate(among) <= FALSE_REJECT and exp(first) < 0.5:
             return "no-match"
-        is_withheld = outsider_rate(among + without_kin) <= self.false_accept
-        return "unrivalled" if is_withheld and without_kin > _TELLING_KIN else "weak-match"
+        return "unrivalled" if is_withheld else "weak-match"
 
 
 # In log odds: kin takes away a whole step of the verbal scale.
@@ -92,14 +102,29 @@ def among_candidates(log_ratios: Floats) -> Floats:
     return np.logaddexp.reduce(log_ratios, axis=-1) - np.log(count)
 
 
-def outsider_rate(among: float) -> float:
+def outsider_rates(weighed: Weighed) -> Floats:
+    """For each text, the share of outsiders' texts that would match some candidate as strongly.
+
+    The share that was measured is raised towards the worst case, the more so the fewer authors
+    could stand for strangers. A ratio that favours a stranger gets no such credit. Nor does one
+    whose likeliest stranger is kin, of whom nothing was measured: there only Markov's bound holds.
+    """
+    among = among_candidates(weighed.log_ratios)
+    is_for, kin = among > 0, expit(weighed.without_kin - np.log(TUNING.unrivalled))
+    measured, support = weighed.stranger_rate, weighed.stranger_support * (1 - kin) * is_for
+    worst = _worst_rate(among)
+    worst += is_for * kin * (np.exp(-abs(among)) / 2 - worst)
+    return np.maximum(measured, measured**support * worst ** (1 - support))
+
+
+def _worst_rate(among: Floats) -> Floats:
     """The share of outsiders' texts that reach this log ratio, however hard the case is.
 
     A calibrated, normal log ratio has the mean -m and the variance 2m among outsiders. The share
     beyond L is greatest where m = L.
     """
-    tail = erfc(sqrt(abs(among))) / 2
-    return tail if among > 0 else 1 - tail
+    tail = erfc(np.sqrt(abs(among))) / 2
+    return np.where(among > 0, tail, 1 - tail)
 
 
 def own_rate(among: float) -> float:

@@ -68,7 +68,7 @@ class Model:
     def fit(
         cls, reference: Reference, method: str = "whitened", as_typed: bool = False, **options: Any
     ) -> "Model":
-        joining: list[type[Method]] = []
+        joining: list[type[Typing]] = []
         if LEADING[method].is_cosine:
             joining += [Lines] if not reference.scope.features and _is_verse(reference) else []
             joining += [Typing] if as_typed else []
@@ -78,7 +78,7 @@ class Model:
         # Every use needs the folds. Fitting them here keeps the first question as quick as any.
         _ = trials.work_folds
         authors = reference.names[: cohort.candidates]
-        weights = method_weights(trials)
+        weights = method_weights(trials, [it.weight for it in joining])
         return cls(authors, cohort, methods, weights, trials.whole, trials, reference.scope)
 
     @property

@@ -35,11 +35,16 @@ class Tuning(NamedTuple):
     kind_directions: int = 8
     usual_spread: float = 0.03
     """Of a cosine between passages; other methods' scores are scaled to it."""
-    habits_weight: float = 0.4
+    typing_weight: float = 0.4
+    lines_weight: float = 0.2
     habits_units: int = 30
     """With this many held-out works, the case's own best weight counts as much as that one."""
     remote: float = 3.0
     """In standard deviations: farther than this from every author, nothing was measured."""
+    strangers_enough: int = 6
+    """With this many other authors, their measured scores count as much as the worst case."""
+    unrivalled: float = 100
+    """Where kin lower a ratio so many times, the other authors say little of a stranger."""
     borrowed_works: int = 100
     """What the prior counts for in the bounds of a ratio."""
     largest_ratio: int = 10_000
@@ -100,7 +105,9 @@ class Prior(NamedTuple):
 
     temperature: float
     """The usual factor of the scores in the softmax, at 1,000 tokens."""
-    temperature_growth: float
+    temperature_decline: float
+    temperature_authors: float
+    temperature_many: float
     temperature_units: float
     """With this many held-out works, the case's own factor counts as much as the usual one."""
     temperature_one_book: float
@@ -108,12 +115,10 @@ class Prior(NamedTuple):
     temperature_remote: float
     own_score: float
     """What a new work scores for its own author."""
-    own_score_units: float
     own_shrinkage: float
     """The most by which a candidate's own mean of one work is drawn down to the others'."""
-    one_book_share: float
     one_book_gain: float
-    """A book's own parts score higher than a new work, by that share, but at most by this."""
+    """A book's own parts score higher than a new work, by half, but at most by this."""
     own_spread: float
     own_doubt: float
     """The error of a candidate's mean, from one held-out work."""
@@ -121,19 +126,16 @@ class Prior(NamedTuple):
     odd_share: float
     """Of an author's works, those that score well below the rest."""
     odd_growth: float
-    odd_score: float
     far_cost: float
-    remote_credit: float
     stranger_spread: float
     stranger_share: float
     """Strangers spread wider along the axis of a more distinct candidate."""
     stranger_scale: float
-    stranger_tail: float
-    stranger_remote: float
     kin_share: float
     """Of strangers, those who share whatever sets this candidate apart from the known others."""
     kin_by_score: float
     kin_by_distance: float
+    kin_by_candidates: float
     kin_gap: float
     kin_spread: float
     sharpness: float
@@ -144,37 +146,34 @@ class Prior(NamedTuple):
 
 TUNING = Tuning()
 PRIOR = Prior(
-    temperature=60,
-    temperature_growth=0.2,
-    temperature_units=6,
-    temperature_one_book=0.6,
-    temperature_passages=1.4,
-    temperature_remote=0.15,
-    own_score=0.12,
-    own_score_units=3,
-    own_shrinkage=0.04,
-    one_book_share=0.5,
-    one_book_gain=0.09,
-    own_spread=0.04,
-    own_doubt=0.03,
-    one_book_doubt=0.05,
-    odd_share=0.1,
-    odd_growth=0.5,
-    odd_score=0.4,
-    far_cost=0.4,
-    remote_credit=0.3,
-    stranger_spread=0.03,
-    stranger_share=0.2,
-    stranger_scale=0.7,
-    stranger_tail=10,
-    stranger_remote=0.1,
-    kin_share=0.2,
-    kin_by_score=2,
-    kin_by_distance=0.5,
-    kin_gap=0.1,
-    kin_spread=0.03,
-    sharpness=0.9,
-    level=1,
-    rival_credit=0.5,
-    low_slope=0.5,
+    temperature=83.1,
+    temperature_decline=0.234,
+    temperature_authors=0.7,
+    temperature_many=0.588,
+    temperature_units=11.2,
+    temperature_one_book=0.654,
+    temperature_passages=1.61,
+    temperature_remote=0.159,
+    own_score=0.187,
+    own_shrinkage=0.034,
+    one_book_gain=0.1,
+    own_spread=0.0613,
+    own_doubt=0.0248,
+    one_book_doubt=0.0553,
+    odd_share=0.0853,
+    odd_growth=0.472,
+    far_cost=0.633,
+    stranger_spread=0.0591,
+    stranger_share=0.205,
+    stranger_scale=0.483,
+    kin_share=0.049,
+    kin_by_score=2.36,
+    kin_by_distance=1.14,
+    kin_by_candidates=1.32,
+    kin_gap=0.127,
+    kin_spread=0.0303,
+    sharpness=0.705,
+    level=1.31,
+    rival_credit=0.386,
+    low_slope=0.409,
 )

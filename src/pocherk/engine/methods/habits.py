@@ -7,6 +7,7 @@ from pocherk.core.corpus import RunningText
 from pocherk.engine.methods.whitened import WhitenedScorer, sample_of
 from pocherk.engine.reference import Reference
 from pocherk.engine.scoring import Stored
+from pocherk.engine.tuning import TUNING
 from pocherk.features.style.habits import HabitCounter, Habits, Kind, choose_habits
 
 
@@ -16,6 +17,7 @@ class Typing:
 
     name: ClassVar[str] = "typing"
     is_cosine: ClassVar[bool] = True
+    weight: ClassVar[float] = TUNING.typing_weight
     kind: ClassVar[Kind] = "habit"
     fit = staticmethod(WhitenedScorer.fit)
 
@@ -44,4 +46,5 @@ class Typing:
 
 class Lines(Typing):
     name: ClassVar[str] = "lines"
+    weight: ClassVar[float] = TUNING.lines_weight
     kind: ClassVar[Kind] = "line"

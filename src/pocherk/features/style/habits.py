@@ -1,7 +1,7 @@
 """What an editor would have evened out, and the lengths of lines, as runs of symbols.
 
 For typing, a word is 'a', 'C' or 'A' by its case, a number is '0', and marks and white space stay
-as typed. For verse, a line is its number of words and its number of syllables.
+as typed. For verse, a line is its numbers of words and of syllables, and the mark that ends it.
 """
 
 import re
@@ -20,9 +20,11 @@ from pocherk.features.style.counting import Counter
 from pocherk.features.windows import equal_parts
 
 Kind = Literal["habit", "line"]
-_LONGEST_RUN, _RUNS_OF_A_LENGTH, _SYMBOLS = 5, 1000, 250
+_LONGEST_RUN, _SYMBOLS = 5, 250
+_RUNS_OF_A_LENGTH = {"habit": 1000, "line": 300}
 _COMMON_FORMS, _LONGEST_MARK = 300, 4
 _MOST_WORDS, _MOST_SYLLABLES = 12, 20
+_LINE_ENDS = ["↵", ",", ".", "...", "!", "?", ";", ":"]
 _BLOCKS_AT_ONCE = 256
 _SHOWN = str.maketrans({" ": "·", "\n": "↵"})
 _WORD, _SIGN = "[aCA0]", r"[^aCA0ё+·↵]"
@@ -116,7 +118,7 @@ def choose_habits(
     for _ in range(_LONGEST_RUN):
         keys = np.where(can_go_on, (shorter + 1) * _SYMBOLS + symbols, -1)
         seen = np.bincount(keys[can_go_on], minlength=1)
-        chosen = _commonest(seen, _RUNS_OF_A_LENGTH)
+        chosen = _commonest(seen, _RUNS_OF_A_LENGTH[kind])
         column_of = np.full(len(seen) + 1, -1)
         column_of[chosen] = sum(map(len, runs)) + np.arange(len(chosen))
         runs.append(np.column_stack([chosen // _SYMBOLS - 1, chosen % _SYMBOLS]))
@@ -187,9 +189,10 @@ class _Writer:
             self._of_type = np.column_stack([_places(it, self.symbols) for it in (shapes, gaps)])
         else:
             self.symbols = ["¶", *(f"{it}w" for it in range(_MOST_WORDS + 1))]
-            self.symbols += [f"{it}s" for it in range(_MOST_SYLLABLES + 1)]
+            self.symbols += [*(f"{it}s" for it in range(_MOST_SYLLABLES + 1)), *_LINE_ENDS]
+            ends = _places(spaced.forms.take(spaced.form_of), _LINE_ENDS, self.symbols.index("↵"))
             syllables = [len(_SYLLABLE.findall(it.lower())) or len(it) // 2 for it in tokens]
-            self._of_type = np.column_stack([[it.count("\n") for it in gaps], syllables])
+            self._of_type = np.column_stack([[it.count("\n") for it in gaps], syllables, ends])
 
     def write(self, spans: Stream) -> tuple[Ints, Ints, Flags]:
         """The symbols, the token of each, and whether each is the first of its span."""
@@ -205,7 +208,7 @@ class _Writer:
         return table[is_written], tokens, np.diff(rows, prepend=-1) != 0
 
     def _lines(self, ids: Ids, bounds: Ints) -> tuple[Ints, Ints]:
-        breaks, syllables = self._of_type[ids].T
+        breaks, syllables, marks = self._of_type[ids].T
         ends, is_word = np.flatnonzero(breaks), self._is_word[ids]
         openings = bounds[np.searchsorted(bounds, ends, "right") - 1]
         firsts = np.maximum(np.append(0, ends + 1)[:-1], openings)
@@ -216,6 +219,7 @@ class _Writer:
         columns = (
             1 + np.minimum(words, _MOST_WORDS),
             2 + _MOST_WORDS + np.minimum(sounds, _MOST_SYLLABLES),
+            np.where(marks[ends] < 0, self.symbols.index("↵"), marks[ends]),
             np.where(breaks[ends] > 1, 0, -1),
         )
         return ends, np.column_stack(columns)

@@ -117,13 +117,18 @@ def feature_name(clue: Clue) -> Message:
         return Message(f"attribution.habits.{code}", mark=name)
     if clue.kind == "line":
         lines = clue.feature.split(" ")
-        sizes = [Message(f"attribution.line.{it[-1]}", size=int(it[:-1] or 0)) for it in lines]
-        return Message("attribution.line_lengths", sizes=sizes)
+        return Message("attribution.line_lengths", sizes=list(map(_of_line, lines)))
     parts = [
         Message(f"attribution.placeholders.{it[1:-1]}") if it in PLACEHOLDERS else it
         for it in clue.feature.split(" ")
     ]
     return Message("paragraph", parts=parts)
+
+
+def _of_line(symbol: str) -> Message:
+    if symbol[0].isdigit():
+        return Message(f"attribution.line.{symbol[-1]}", size=int(symbol[:-1]))
+    return Message(f"attribution.line.{symbol if symbol in '¶↵' else 'mark'}", mark=symbol)
 
 
 def with_kind(clue: Clue, name: Note) -> Note:
