@@ -282,8 +282,8 @@ class Calibration:
 
 
 def method_weights(trials: Trials, usual: Sequence[float]) -> Floats:
-    """The first method weighs 1. Each other has its ``usual`` weight, drawn towards the one that sets
-    held-out passages most clearly ahead of their best rival."""
+    """The first method weighs 1. Each other has its ``usual`` weight, drawn towards the one that
+    sets held-out passages most clearly ahead of their best rival."""
     weights = np.zeros(len(trials.trainings))
     weights[0] = 1
     for method in range(1, len(weights)):
