@@ -70,7 +70,8 @@ def federalist():
     least = min(first.probability for first in firsts)
     named = sum(it.author == "Madison" for it in result)
     print(
-        f"Federalist: Madison first in {len(firsts)} of {len(result)} at {least:.3f} or more, and named in {named}"
+        f"Federalist: Madison first in {len(firsts)} of {len(result)} at {least:.3f} or more,",
+        f"and named in {named}",
     )
 
 

@@ -5,11 +5,11 @@ from math import exp
 from typing import Literal
 
 import numpy as np
-from scipy.special import erfc, expit
 
 from pocherk.core.arrays import Floats
 from pocherk.core.errors import ParameterError, require_share
 from pocherk.engine.calibration import LEAST_PROBABILITY, Weighed
+from pocherk.engine.ratios import chance_of, normal_tail
 from pocherk.engine.tuning import TUNING
 
 Outcome = Literal["attributed", "none", "undecided"]
@@ -110,7 +110,7 @@ def outsider_rates(weighed: Weighed) -> Floats:
     whose likeliest stranger is kin, of whom nothing was measured: there only Markov's bound holds.
     """
     among = among_candidates(weighed.log_ratios)
-    is_for, kin = among > 0, expit(weighed.without_kin - np.log(TUNING.unrivalled))
+    is_for, kin = among > 0, chance_of(weighed.without_kin - np.log(TUNING.unrivalled))
     measured, support = weighed.stranger_rate, weighed.stranger_support * (1 - kin) * is_for
     worst = _worst_rate(among)
     worst += is_for * kin * (np.exp(-abs(among)) / 2 - worst)
@@ -123,8 +123,7 @@ def _worst_rate(among: Floats) -> Floats:
     A calibrated, normal log ratio has the mean -m and the variance 2m among outsiders. The share
     beyond L is greatest where m = L.
     """
-    tail = erfc(np.sqrt(abs(among))) / 2
-    return np.where(among > 0, tail, 1 - tail)
+    return normal_tail(np.sign(among) * np.sqrt(2 * abs(among)))
 
 
 def own_rate(among: float) -> float:

@@ -5,10 +5,10 @@ stranger's scores about 0, unless the stranger is kin: of the same genre, subjec
 whatever sets this candidate apart from the known others. The ratio is that of these two densities.
 """
 
+from math import erfc
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, stdtr
 
 from pocherk.core.arrays import Floats
 from pocherk.engine.tuning import TUNING, Prior
@@ -95,8 +95,8 @@ def log_ratio(facts: Facts, lead: Floats, prior: Prior) -> tuple[Floats, Floats,
     kin_variance = own_variance + (prior.kin_spread * unit) ** 2
     kin_odds, unrelated = _kin_log_odds(facts, mean / unit, prior), _log_t(score, variance)
     stranger = _mixture(unrelated, _log_t(kin_gap, kin_variance), kin_odds)
-    as_high = expit(kin_odds) * stdtr(_TAIL, -kin_gap / np.sqrt(kin_variance))
-    as_high += expit(-kin_odds) * (1 - stdtr(_TAIL, score / np.sqrt(variance)) ** facts.candidates)
+    as_high = chance_of(kin_odds) * _t_tail(kin_gap, kin_variance)
+    as_high += chance_of(-kin_odds) * (1 - _t_tail(-score, variance) ** facts.candidates)
 
     rest = np.log(prior.level) + (1 - prior.rival_credit) * np.log(lead)
     rest += prior.low_slope * np.clip(facts.score / np.sqrt(variance), -4, 0)
@@ -146,6 +146,19 @@ def _shrunk(value: Floats, weight: Floats, towards: Floats, its_weight: float) -
 def _log_t(gap: Floats, variance: Floats) -> Floats:
     """Student's density, less a constant."""
     return -(np.log(variance) + (_TAIL + 1) * np.log1p(gap**2 / variance / _TAIL)) / 2
+
+
+def _t_tail(gap: Floats, variance: Floats) -> Floats:
+    """By Wallace's normal approximation, since SciPy's takes a tenth of a second to import."""
+    return normal_tail(np.sign(gap) * np.sqrt((_TAIL - 0.5) * np.log1p(gap**2 / variance / _TAIL)))
+
+
+def normal_tail(deviations: Floats) -> Floats:
+    return np.vectorize(erfc, [float])(deviations / np.sqrt(2)) / 2
+
+
+def chance_of(log_odds: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -log_odds))
 
 
 def _mixture(main: Floats, other: Floats, log_odds: Floats) -> Floats:
