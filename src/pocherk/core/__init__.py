@@ -1,3 +1,3 @@
 """Errors, the vocabulary and the corpus: what every other layer shares."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
