@@ -5,6 +5,7 @@ import pytest
 from formats.helpers import documents, problem_of, words_of
 from formats.makers import epub_members, fb2, html, odt, saved, tei, zipped
 
+import pocherk
 from pocherk.reading.omissions import marked
 
 
@@ -55,6 +56,23 @@ def test_a_play_in_plain_text():
         ("Act I, Scene 2", "Scene 2 Two."),
         ("ACT II, Scene 1", "Scene 1. Three."),
     ]
+
+
+@pytest.mark.parametrize(
+    ("act", "first", "second"),
+    [
+        ("ACTE PREMIER", "SCÈNE PREMIÈRE", "SCÈNE II"),
+        ("Erster Aufzug", "Erster Auftritt.", "Zweiter Auftritt."),
+        ("Atto primo", "Scena prima", "Scena ultima"),
+        ("ДѢЙСТВІЕ ПЕРВОЕ.", "Явленіе осьмое", "Явление двадцать первое"),
+        ("ACT THE FIRST", "Scene Eleven", "SCENE XL"),
+    ],
+)
+def test_headings_of_a_play_are_not_its_words(act, first, second):
+    play = {"play": f"{act}\n{first}\nAct of God.\n{second}\nA scene\nfirst act."}
+    scenes = pocherk.load(play, split="scene").values()
+    assert [" ".join(it) for it in scenes] == ["act of god", "a scene first act"]
+    assert " ".join(pocherk.load(play)["play"]) == "act of god a scene first act"
 
 
 def word_book():

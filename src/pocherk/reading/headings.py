@@ -18,8 +18,8 @@ _WORDS = {
         r"|caput",
         "canto|песнь",
     ],
-    "act": ["act|actus|действие|акт|acte|akt|aufzug|acto|atto|jornada|дія"],
-    "scene": ["явление|явленіе|ява|auftritt", "scene|сцена|scène|szene|escena|sca?ena", "картина"],
+    "act": ["act|actus|д[еѣ]йств[иі]е|акт|acte|akt|aufzug|acto|atto|jornada|дія"],
+    "scene": ["явление|явленіе|ява|auftritt", "sc[eè]ne|сцена|szene|escena|sca?ena", "картина"],
 }
 _HAN = {"chapter": "回章", "act": "幕", "scene": "场場"}
 _UNNUMBERED = "prologue|epilogue|conclusion|пролог|эпилог|заключение"
@@ -27,14 +27,19 @@ _ENGLISH = """one|first two|second three|third four|fourth five|fifth six|sixth 
 eight|eighth nine|ninth ten|tenth eleven|eleventh twelve|twelfth thirteen(?:th)? fourteen(?:th)?
 fifteen(?:th)? sixteen(?:th)? seventeen(?:th)? eighteen(?:th)? nineteen(?:th)?"""
 _ENGLISH_TENS = "twen thir for fif six seven eigh nine"
-_RUSSIAN = """перв втор трет четв[её]рт пят шест седьм восьм девят десят одиннадцат двенадцат
+_RUSSIAN = """перв втор трет четв[её]рт пят шест седьм в?осьм девят десят одиннадцат двенадцат
 тринадцат четырнадцат пятнадцат шестнадцат семнадцат восемнадцат девятнадцат"""
 _RUSSIAN_TENS = """двадцат тридцат сорок(?:ов)? пят[ьи]десят шест[ьи]десят сем[ьи]десят
 вос(?:емь|ьми)десят девяност"""
 _RUSSIAN_ENDING = "(?:ая|ое|ый|ой|[ьиі][яе]|[иі]й)"
-_OTHERS = """erste[rs]?|premi(?:er|ère)|prim(?:er)?[oa]|primus zweite[rs]?|se[cg][ou]nd(?:[oae]|us)
-dritte[rs]?|terz[oa]|tercer[oa]|terti(?:a|us) vierte[rs]?|[qc]uart(?:[oa]|us)
-fünfte[rs]?|quint(?:[oa]|us) sechste[rs]? sieb(?:en)?te[rs]? achte[rs]? neunte[rs]? zehnte[rs]?"""
+_OTHERS = """erste[rs]?|premi(?:er|[eè]re)|prim(?:er)?[oa]|primus
+zweite[rs]?|se[cg][ou]nd(?:[oae]|us)?|deuxi[eè]me
+dritte[rs]?|terz[oa]|tercer[oa]|terti(?:a|us)|troisi[eè]me
+vierte[rs]?|[qc]uart(?:[oa]|us)|quatri[eè]me fünfte[rs]?|quint(?:[oa]|us)|cinqui[eè]me
+sechste[rs]?|se[sx]t(?:[oa]|us) sieb(?:en)?te[rs]?|s[eé][pt]tim(?:[oa]|us)
+achte[rs]?|o[ct]tav(?:[oa]|us) neunte[rs]?|no(?:ve)?n[oa] zehnte[rs]?|d[eé]cim[oa]
+ei?lfte[rs]? zwölfte[rs]? dreizehnte[rs]? vierzehnte[rs]? fünfzehnte[rs]?
+sechzehnte[rs]? siebzehnte[rs]? achtzehnte[rs]? neunzehnte[rs]? zwanzigste[rs]?"""
 _NUMBER_WORDS = [
     *enumerate(_ENGLISH.split(), 1),
     *enumerate(_OTHERS.split(), 1),
@@ -62,6 +67,17 @@ _LINE_END = rf"(?!,?{_BLANK}*+(?-i:[a-zа-яё])).{{0,200}}$"
 _LONGEST_TITLE, _LONGEST_LINE = 60, 120
 _CONTENTS_GAP = 150
 
+_LAST = r"посл[еѣ]дн\w\w|last|letzte[rs]?|derni[eè]re?|[uú]ltim[oa]"
+_BEFORE_THE_PLAY = 6_000
+"""Characters of title, dedication and cast."""
+# Every text is searched for these, and _NUMBER is slow to compile: numbers are checked afterwards.
+_ACT, _SCENE = (
+    rf"(?:{words})ъ? +(?:the |№ ?)?[\w-]+(?: \w+)??|[\w-]+\.? (?:{words})"
+    for words in map("|".join, (_WORDS["act"], _WORDS["scene"]))
+)
+_STAGE_WORDS = "|".join(_WORDS["act"] + _WORDS["scene"])
+_INDENT = r"\n[ \t\xa0#]*+"
+_STAGE_WORD = re.compile(rf"{_INDENT}(?:\S++ )?(?:{_STAGE_WORDS})ъ?\b", re.IGNORECASE)
 
 class Heading(NamedTuple):
     label: str
@@ -97,6 +113,36 @@ def parts_at(text: str, pattern: re.Pattern[str], kind: str) -> list[Span]:
             stop = end  # '^CHAPTER' means the whole line.
         headings.append(Heading(" ".join((label or text[start:stop]).split()), start, stop))
     return _between(headings, kind, len(text))
+
+
+def stage_lines(text: str) -> list[re.Match[str]]:
+    """A play's lines that only name an ``act``, with its ``first`` scene, or a ``scene``.
+
+    They are matched in the text with a line end put in front.
+    """
+    opening = "\n" + text[:_BEFORE_THE_PLAY]
+    if not (_STAGE_WORD.search(opening) and any(_stage_lines(opening))):
+        return []
+    return list(_stage_lines("\n" + text))
+
+
+def _stage_lines(text: str) -> Iterator[re.Match[str]]:
+    lines = re.finditer(
+        rf"{_INDENT}{_CAPITAL}"
+        rf"(?:(?P<act>{_ACT})(?:[.,:]? +(?P<first>{_SCENE}))?|(?P<scene>{_SCENE}))"
+        r"(?:\.?(?=[ \t\r]*(?:\n|\Z))|(?<=[IVX\d])\.(?=[ —-]))",
+        text,
+        re.IGNORECASE,
+    )
+    return (line for line in lines if all(map(_is_numbered, filter(None, line.groups()))))
+
+
+@lru_cache(4096)
+def _is_numbered(heading: str) -> bool:
+    number = re.sub(rf"\b(?:(?:{_STAGE_WORDS})ъ?|the)\b|[.№]", "", heading.lower()).strip()
+    if re.fullmatch(r"\d{1,3}(?:-?[ая]?[яей])?|[ivxlхі]{1,7}", number):
+        return True
+    return all(re.fullmatch(f"{_IN_WORDS}|{_LAST}", word) for word in re.split("[ -]", number))
 
 
 @lru_cache(4096)

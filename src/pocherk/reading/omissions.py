@@ -43,8 +43,9 @@ def marked(document: Document) -> Document:
         return document
     # The patterns know one line end. The length stays, and so do the places.
     text = document.text if "\n" in document.text else document.text.replace("\r", "\n")
-    headings, parts = stage_headings(text)
-    found = (*find_wrappers(text), *find_leftovers(text), *headings)
+    # A message is no play, and no library has wrapped it.
+    headings, parts = ([], []) if document.typed else stage_headings(text)
+    found = (*(() if document.typed else find_wrappers(text)), *find_leftovers(text), *headings)
     if not found:
         return document
     if any(span.kind in ("act", "scene") for span in document.spans):

@@ -1,6 +1,5 @@
 """A text's parts from what its file marks: headings, verse, and a play's acts and scenes."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -9,27 +8,10 @@ from typing import NamedTuple
 
 from pocherk.core.running_text import Span
 from pocherk.reading.document import Document
+from pocherk.reading.headings import stage_lines
 
 _LONGEST_LABEL = 80
 _REPEATING = ("speaker", "form")
-
-_ORDINAL = (
-    r"(?:перв|втор|трет|четв[её]рт|пят|шест|седьм|осьм|восьм|девят|десят|\w{2,7}дцат|посл[еѣ]дн)"
-    r"(?:[оеь]е|[аья]я|[ыоиі]йъ?)"
-    r"|one|two|three|four|five|six|seven|eight|nine|ten"
-    r"|(?:the )?(?:first|second|third|fourth|fifth)"
-)
-_NUMBER = rf"(?:(?:двадцать |тридцать )?(?:{_ORDINAL})|[IVXХІ]{{1,6}}|\d{{1,2}}(?:-?[еяй])?)"
-_ACT = rf"(?:д[еѣ]йств[иі]е|актъ?|act|acte|akt|aufzug|acto|atto) +{_NUMBER}"
-_SCENE = rf"(?:явлен[иі]е|сцена|картина|sc[eè]ne|szene|auftritt|escena|scena) +{_NUMBER}"
-_STAGE_HEADING = re.compile(
-    rf"\n[ \t\xa0#]*+(?=[дaаяскse])"
-    rf"(?:(?P<act>{_ACT})(?:[.,:]? +(?P<first>{_SCENE}))?|(?P<scene>{_SCENE}))"
-    r"(?:\.?(?=[ \t\r]*(?:\n|\Z))|(?<=[IVX\d])\.(?=[ —-]))",
-    re.IGNORECASE,
-)
-_BEFORE_THE_PLAY = 6_000
-"""Characters of title, dedication and cast."""
 
 
 class Heading(NamedTuple):
@@ -115,9 +97,8 @@ def from_paragraphs(paragraphs: Iterable[tuple[str, int | None]]) -> Document:
 
 def stage_headings(text: str) -> tuple[list[Span], Sequence[Span]]:
     """Lines such as "Act I" and "Явление второе", and the acts and scenes that they open."""
-    if not _STAGE_HEADING.search("\n" + text[:_BEFORE_THE_PLAY]):
+    if not (lines := stage_lines(text)):
         return [], []
-    lines = list(_STAGE_HEADING.finditer("\n" + text))
     headings = [
         Heading(level, line[group], line.start(group) - 1)
         for line in lines

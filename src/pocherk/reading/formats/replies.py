@@ -32,8 +32,15 @@ _OTHER_MAIL = re.compile(
     r"|(?:begin forwarded message|начало переадресованного (?:сообщения|письма)):"
     r"|(?:[_-]{10,200}\s{1,6})?\*?(?:from|от(?: кого)?|von|de|da|van) ?:.*\n(?:.+\n)?"
     r"(?:[ \t]*\*?(?:sent|date|to|cc|subject|отправлено|дата|кому|копия|тема|gesendet|datum|an"
-    r"|betreff|envoyé|à|objet|enviado(?: el)?|para|asunto|inviato|a|verzonden|aan) ?:.*\n?){2})",
+    r"|betreff|envoyé|à|objet|enviado(?: el)?|para|asunto|inviato|a|verzonden|aan) ?:.*\n?){2}"
+    # Yandex opens its block with the recipient.
+    r"|-{10,200}\n(?:кому|to):.*\n(?:(?:копия|cc):.*\n)?(?:тема|subject):)",
     re.IGNORECASE,
+)
+# Lotus Notes opens it with a name and a time, on one line or two.
+_NOTES_MAIL = re.compile(
+    r"\n(?:.{1,80}\n[ \t]*|.{0,120})\d\d/\d\d/\d{2,4} \d\d:\d\d.{0,8}\n(?:Please respond to .*\n)?"
+    r"\s*+To:.*\n(?:.+\n){0,8}?[ \t]*cc:"
 )
 _SIGNATURE = re.compile(r"\n--([ \t\xa0]*)$", re.MULTILINE)
 _PROGRAMS_OWN = re.compile(
@@ -63,8 +70,8 @@ def not_the_senders(body: str) -> list[Span]:
 
 def _foreign(body: str) -> list[Span]:
     spans = [*spans_of("quote", _QUOTED, body), *_attributions(body)]
-    if other := _OTHER_MAIL.search(body):
-        spans.append(Span("quote", "", other.start(), len(body)))
+    others = _OTHER_MAIL.search(body), "cc:" in body and _NOTES_MAIL.search(body)
+    spans += (Span("quote", "", other.start(), len(body)) for other in others if other)
     for mark in _SIGNATURE.finditer(body):
         stop = min((it.start for it in spans if it.start > mark.start()), default=len(body))
         # Some programs drop the space, but writers too divide a letter by two hyphens.
