@@ -69,7 +69,7 @@ def robustness(clock=time.perf_counter, most=None):
         "The panel": ({"panel": True}, panel()),
     }
     for job, (options, pipelines) in jobs.items():
-        pocherk.evaluate(texts, **options)  # Loads the compiled loops.
+        pocherk.evaluate(dict([*texts.items()][:6]), **options)  # Loads the compiled loops.
         ours = once(pocherk.evaluate, texts, **options)
         theirs = once(cross_validate, books, pipelines)
         yield row(f"{job}, {len(books)} English novels", ours, RIVAL, theirs)
