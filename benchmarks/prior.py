@@ -31,7 +31,6 @@ START = Prior(
     temperature=60,
     temperature_decline=0.2,
     temperature_authors=0.5,
-    temperature_many=0.8,
     temperature_units=6,
     temperature_one_book=0.6,
     temperature_passages=1.4,

@@ -9,7 +9,7 @@ import numpy as np
 from pocherk.core.arrays import Floats
 from pocherk.core.errors import ParameterError, require_share
 from pocherk.engine.calibration import LEAST_PROBABILITY, Weighed
-from pocherk.engine.ratios import chance_of, normal_tail
+from pocherk.engine.ratios import normal_tail
 from pocherk.engine.tuning import TUNING
 
 Outcome = Literal["attributed", "none", "undecided"]
@@ -110,7 +110,10 @@ def outsider_rates(weighed: Weighed) -> Floats:
     whose likeliest stranger is kin, of whom nothing was measured: there only Markov's bound holds.
     """
     among = among_candidates(weighed.log_ratios)
-    is_for, kin = among > 0, chance_of(weighed.without_kin - np.log(TUNING.unrivalled))
+    fewest, most = TUNING.unrivalled
+    enough = fewest * (most / fewest) ** weighed.stranger_support
+    cost = np.expm1(np.clip(weighed.without_kin, 0, 50))
+    is_for, kin = among > 0, cost / (cost + enough)
     measured, support = weighed.stranger_rate, weighed.stranger_support * (1 - kin) * is_for
     worst = _worst_rate(among)
     worst += is_for * kin * (np.exp(-abs(among)) / 2 - worst)

@@ -64,7 +64,6 @@ def temperature(facts: Facts, prior: Prior) -> Floats:
     """The factor of the scores in the softmax over the candidates."""
     units = facts.pooled_units * (1 - facts.one_book_authors / 3)
     own = facts.temperature * prior.temperature_one_book**facts.one_book_authors
-    own *= prior.temperature_many**facts.support
     usual = prior.temperature * (facts.tokens / 1000) ** -prior.temperature_decline
     usual *= (facts.authors / 4) ** prior.temperature_authors
     share = units / (units + prior.temperature_units)
@@ -95,8 +94,8 @@ def log_ratio(facts: Facts, lead: Floats, prior: Prior) -> tuple[Floats, Floats,
     kin_variance = own_variance + (prior.kin_spread * unit) ** 2
     kin_odds, unrelated = _kin_log_odds(facts, mean / unit, prior), _log_t(score, variance)
     stranger = _mixture(unrelated, _log_t(kin_gap, kin_variance), kin_odds)
-    as_high = chance_of(kin_odds) * _t_tail(kin_gap, kin_variance)
-    as_high += chance_of(-kin_odds) * (1 - _t_tail(-score, variance) ** facts.candidates)
+    as_high = _chance_of(kin_odds) * _t_tail(kin_gap, kin_variance)
+    as_high += _chance_of(-kin_odds) * (1 - _t_tail(-score, variance) ** facts.candidates)
 
     rest = np.log(prior.level) + (1 - prior.rival_credit) * np.log(lead)
     rest += prior.low_slope * np.clip(facts.score / np.sqrt(variance), -4, 0)
@@ -157,7 +156,7 @@ def normal_tail(deviations: Floats) -> Floats:
     return np.vectorize(erfc, [float])(deviations / np.sqrt(2)) / 2
 
 
-def chance_of(log_odds: Floats) -> Floats:
+def _chance_of(log_odds: Floats) -> Floats:
     return np.exp(-np.logaddexp(0, -log_odds))
 
 

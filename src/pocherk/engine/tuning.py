@@ -43,8 +43,9 @@ class Tuning(NamedTuple):
     """In standard deviations: farther than this from every author, nothing was measured."""
     strangers_enough: int = 6
     """With this many other authors, their measured scores count as much as the worst case."""
-    unrivalled: float = 100
-    """Where kin lower a ratio so many times, the other authors say little of a stranger."""
+    unrivalled: tuple[float, float] = (3, 3000)
+    """Where kin lower a ratio so many times, the other authors say little of a stranger: with
+    none of them, and with very many."""
     borrowed_works: int = 100
     """What the prior counts for in the bounds of a ratio."""
     largest_ratio: int = 10_000
@@ -107,7 +108,6 @@ class Prior(NamedTuple):
     """The usual factor of the scores in the softmax, at 1,000 tokens."""
     temperature_decline: float
     temperature_authors: float
-    temperature_many: float
     temperature_units: float
     """With this many held-out works, the case's own factor counts as much as the usual one."""
     temperature_one_book: float
@@ -146,34 +146,33 @@ class Prior(NamedTuple):
 
 TUNING = Tuning()
 PRIOR = Prior(
-    temperature=83.1,
-    temperature_decline=0.234,
-    temperature_authors=0.7,
-    temperature_many=0.588,
-    temperature_units=11.2,
+    temperature=74.2,
+    temperature_decline=0.221,
+    temperature_authors=0.38,
+    temperature_units=9.57,
     temperature_one_book=0.654,
-    temperature_passages=1.61,
-    temperature_remote=0.159,
-    own_score=0.187,
-    own_shrinkage=0.034,
-    one_book_gain=0.1,
-    own_spread=0.0613,
-    own_doubt=0.0248,
-    one_book_doubt=0.0553,
-    odd_share=0.0853,
-    odd_growth=0.472,
-    far_cost=0.633,
-    stranger_spread=0.0591,
-    stranger_share=0.205,
+    temperature_passages=1.59,
+    temperature_remote=0.185,
+    own_score=0.188,
+    own_shrinkage=0.0339,
+    one_book_gain=0.101,
+    own_spread=0.0611,
+    own_doubt=0.0249,
+    one_book_doubt=0.0558,
+    odd_share=0.0865,
+    odd_growth=0.468,
+    far_cost=0.632,
+    stranger_spread=0.0592,
+    stranger_share=0.204,
     stranger_scale=0.483,
-    kin_share=0.049,
-    kin_by_score=2.36,
+    kin_share=0.0491,
+    kin_by_score=2.35,
     kin_by_distance=1.14,
-    kin_by_candidates=1.32,
+    kin_by_candidates=1.33,
     kin_gap=0.127,
-    kin_spread=0.0303,
-    sharpness=0.705,
-    level=1.31,
-    rival_credit=0.386,
-    low_slope=0.409,
+    kin_spread=0.0308,
+    sharpness=0.709,
+    level=1.29,
+    rival_credit=0.445,
+    low_slope=0.408,
 )

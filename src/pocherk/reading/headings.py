@@ -79,6 +79,7 @@ _STAGE_WORDS = "|".join(_WORDS["act"] + _WORDS["scene"])
 _INDENT = r"\n[ \t\xa0#]*+"
 _STAGE_WORD = re.compile(rf"{_INDENT}(?:\S++ )?(?:{_STAGE_WORDS})ъ?\b", re.IGNORECASE)
 
+
 class Heading(NamedTuple):
     label: str
     start: int
