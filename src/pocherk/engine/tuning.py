@@ -84,7 +84,7 @@ class Segmenting(NamedTuple):
     tail: float = 0.15
     """The evidence for a false change has an exponential tail in this share of one-hand runs."""
     least_tail_start: float = 1
-    tail_scale: float = 4
+    tail_scale: tuple[float, float] = (3, 4)
     turn_cost: float = 1
     """Taken from the evidence for two hands as they take further turns."""
     block_weight: float = 0.7

@@ -259,13 +259,16 @@ def _stored_variation(variation: HandVariation) -> Stored:
         "outside_variance": hands.outside_variance,
         "run": variation.run,
         "tail_start": variation.tail_start,
+        "tail_scale": variation.tail_scale,
     }
 
 
 def _variation(stored: Stored, candidates: int) -> HandVariation:
     spreads = (stored[key] for key in ("own_mean", "own_variance", "outside_variance"))
     hands = Hands(stored["noise"], candidates, *spreads)
-    return HandVariation(stored["block"], hands, stored["run"], stored["tail_start"])
+    return HandVariation(
+        stored["block"], hands, stored["run"], stored["tail_start"], stored["tail_scale"]
+    )
 
 
 def _corpus(header: dict[str, Any], arrays: Arrays) -> Corpus:

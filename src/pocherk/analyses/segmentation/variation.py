@@ -32,17 +32,16 @@ class HandVariation:
     run: float
     """The mean length, in blocks, of the one-hand runs that the cost was measured on."""
     tail_start: float
+    tail_scale: float
 
     def switch_cost(self, blocks: int, significance: float) -> float:
         """What the evidence exceeds in only this share of one-hand books of this length."""
         chances = max(blocks / self.run, 1) * SEGMENTING.tail / significance
-        return max(self.tail_start + SEGMENTING.tail_scale * float(np.log(chances)), 0)
+        return max(self.tail_start + self.tail_scale * float(np.log(chances)), 0)
 
     def p_value(self, blocks: int, evidence: float) -> float:
         """The significance at which this evidence would just pay the cost."""
-        tail = SEGMENTING.tail * np.exp(
-            -max(evidence - self.tail_start, -1e2) / SEGMENTING.tail_scale
-        )
+        tail = SEGMENTING.tail * np.exp(-max(evidence - self.tail_start, -1e2) / self.tail_scale)
         return float(np.clip(max(blocks / self.run, 1) * tail, LEAST_P_VALUE, 1))
 
 
@@ -99,7 +98,9 @@ def _measure(model: Model) -> HandVariation | None:
     ]
     usual = float(np.quantile(costs, 1 - SEGMENTING.tail, method="lower"))
     start = max(usual, SEGMENTING.least_tail_start)
-    return HandVariation(block, hands, len(points) / len(starts), start)
+    excess = np.mean([cost - start for cost in costs if cost > start] or [0])
+    scale = float(np.clip(excess, *SEGMENTING.tail_scale))
+    return HandVariation(block, hands, len(points) / len(starts), start, scale)
 
 
 def _runs(known: Reference, block: int) -> tuple[Stream, Ints]:
