@@ -14,7 +14,7 @@ from pocherk.present.wording import LANGUAGES, wording_in
 
 @pytest.fixture(scope="module")
 def result(known, examples):
-    return pocherk.segment(known, examples / "questioned/Journey.txt")
+    return pocherk.segment(known, examples / "questioned/Journey.txt", closed_set=True)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

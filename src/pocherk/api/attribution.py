@@ -474,7 +474,7 @@ def segment(
         background: Texts by people who cannot have had a hand in it.
         fitting: Options of ``Attributor``, such as ``closed_set``. They override a model's own.
 
-    >>> result = segment("examples/known", "examples/questioned/Journey.txt")
+    >>> result = segment("examples/known", "examples/questioned/Journey.txt", closed_set=True)
     >>> [part.author for part in result.segments]
     ['Laconic', 'Dreamer']
     """
