@@ -33,6 +33,7 @@ START = Prior(
     temperature_authors=0.5,
     temperature_units=6,
     temperature_one_book=0.6,
+    temperature_brevity=0.8,
     temperature_passages=1.4,
     temperature_remote=0.15,
     own_score=0.12,

@@ -197,6 +197,7 @@ class Level:
             one_book_authors=each(one_book.mean()),
             apart=self.apart[KIND, first],
             temperature=each(self.temperature),
+            brevity=each(min(self.reliability.works / max(self.reliability.passages, 1), 1)),
             authors=others + 1.0,
             candidates=is_present[:, :count].sum(axis=1).astype(float),
         )

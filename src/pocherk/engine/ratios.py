@@ -50,6 +50,8 @@ class Facts(NamedTuple):
     apart: Floats
     """How much farther the candidate's passages lie from any other author than from their own."""
     temperature: Floats
+    brevity: Floats
+    """Held-out works to a passage: 1 for essays or messages, and near 0 for novels."""
     authors: Floats
     candidates: Floats
 
@@ -64,6 +66,8 @@ def temperature(facts: Facts, prior: Prior) -> Floats:
     """The factor of the scores in the softmax over the candidates."""
     units = facts.pooled_units * (1 - facts.one_book_authors / 3)
     own = facts.temperature * prior.temperature_one_book**facts.one_book_authors
+    # Short works often share a source, which among many authors gives theirs away too easily.
+    own *= prior.temperature_brevity ** (facts.brevity * facts.support)
     usual = prior.temperature * (facts.tokens / 1000) ** -prior.temperature_decline
     usual *= (facts.authors / 4) ** prior.temperature_authors
     share = units / (units + prior.temperature_units)
