@@ -1,9 +1,12 @@
 """Inputs of every shape, made from the shared corpora in a scratch folder."""
 
+import json
 import os
 import random
+import shutil
 import sys
 import tempfile
+import textwrap
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -17,6 +20,8 @@ SENTENCES = {
     "Б_1": "Он не спал и всё слушал, как на дворе скрипят ворота.",
     "В_1": "На станции было пусто, а поезд всё не шёл и не шёл.",
 }
+
+MESSAGES = 50_000
 
 _temporary = tempfile.TemporaryDirectory()
 SCRATCH = Path(os.environ.get("BENCHMARK_INPUTS", _temporary.name))
@@ -81,9 +86,56 @@ def huge():
 
 
 def in_format(extension):
-    """The novels in another format; for the two slow ones, every fourth novel."""
-    step = 4 if extension in (".pdf", ".conllu") else 1
+    """The novels in another format; for the slow ones, every fourth or sixteenth novel."""
+    step = {".pdf": 4, ".conllu": 4, ".rtf": 16}.get(extension, 1)
     return folder(f"as{extension}", lambda: list(novels().items())[::step], extension)
+
+
+def zipped():
+    path = SCRATCH / "novels.zip"
+    return path if path.exists() else shutil.make_archive(path.with_suffix(""), "zip", RUSSIAN)
+
+
+def messages(kind):
+    """An export of passages of 10 to 110 words, sent in their authors' names."""
+    name, write = EXPORTS[kind]
+    if not (path := SCRATCH / name).exists():
+        generator = random.Random(0)
+        books = [(name.split("_")[0], text.split()) for name, text in novels().items()]
+        sent = []
+        for author, words in generator.choices(books, k=MESSAGES):
+            at = generator.randrange(len(words) - 110)
+            sent.append((author, " ".join(words[at : at + generator.randrange(10, 110)])))
+        path.write_text(write(sent), "utf-8")
+    return path
+
+
+def _mbox(sent):
+    return "".join(
+        f"From {author}@example.org Mon May  4 09:30:00 2020\n"
+        f"From: {author} <{author}@example.org>\nTo: list@example.org\nSubject: Note {number}\n"
+        f"Date: Mon, 04 May 2020 09:{number % 60:02}:00 +0300\nMessage-ID: <{number}@example.org>\n"
+        "Content-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: 8bit\n\n"
+        f"{textwrap.fill(text, 72)}\n\n"
+        for number, (author, text) in enumerate(sent)
+    )
+
+
+def _whatsapp(sent):
+    return "".join(f"24.05.2020, 09:30 - {author}: {text}\n" for author, text in sent)
+
+
+def _telegram(sent):
+    about = {"type": "message", "date": "2020-05-04T09:30:00"}
+    records = [{**about, "from": name, "from_id": name, "text": text} for name, text in sent]
+    return json.dumps({"type": "private_group", "messages": records}, ensure_ascii=False)
+
+
+EXPORTS = {
+    "mbox": ("list.mbox", _mbox),
+    "WhatsApp": ("chat.txt", _whatsapp),
+    "Telegram": ("result.json", _telegram),
+}
 
 
 def by_author(author):

@@ -8,9 +8,9 @@ from itertools import chain
 import numpy as np
 import ruts
 import ruts.corpus
-from inputs import ENGLISH, RUSSIAN, SCRATCH, SENTENCES, novels
+from inputs import ENGLISH, RUSSIAN, SCRATCH, novels
 from scipy.spatial.distance import pdist
-from timing import HERE, Cost, best, call, process, row
+from timing import HERE, Cost, best, call, row
 
 import pocherk
 import pocherk.corpus
@@ -21,17 +21,16 @@ def split(texts):
     return {name: re.findall(r"[^\W\d_]+", text.lower()) for name, text in texts.items()}
 
 
-def jobs(texts, sides, small):
+def jobs(texts, sides):
     """Each function's arguments. ``sides`` are the two corpora to contrast."""
     names = list(texts)
     half = [{name: texts[name] for name in names[start::2]} for start in (0, 1)]
-    window = {"window": 3, "step": 1} if small else {}
-    books = {name: text for name, text in half[0].items() if small or len(text) > 10_000}
+    books = {name: text for name, text in half[0].items() if len(text) > 10_000}
     return {
         "frequency_table": ((texts,), {}),
         "delta": ((texts, 500), {}),
-        "delta_profiles": ((texts, texts) if small else half, {}),
-        "rolling_delta": ((books, texts[names[2]]), window),
+        "delta_profiles": (half, {}),
+        "rolling_delta": ((books, texts[names[2]]), {}),
         "zeta": (sides, {}),
         "kilgarriff_chi2": (sides, {}),
         "mendenhall_curve": (sides[:1], {}),
@@ -55,8 +54,8 @@ def lists():
     sides = million_each(texts)
     corpus = pocherk.load(RUSSIAN)
     pair = pocherk.load({"a": " ".join(sides[0]), "b": " ".join(sides[1])})
-    loaded = jobs(corpus, (pair["a"], pair["b"]), small=False)
-    for name, (arguments, keywords) in jobs(texts, sides, small=False).items():
+    loaded = jobs(corpus, (pair["a"], pair["b"]))
+    for name, (arguments, keywords) in jobs(texts, sides).items():
         ours, theirs = both(name, arguments, keywords)
         yield row(f"`{name}`, lists", ours, "ruts", theirs)
         top = {"top_n": 100} if name == "zeta" else {}
@@ -92,27 +91,11 @@ EXTRACTORS = {
 }
 
 
-def extracting(text, size):
+def extractors():
+    text = novels()["Tolstoi_AnnaKarenina"]
     for unit, (name, options) in EXTRACTORS.items():
         ours, theirs = (call(getattr(it, name)(**options).extract, text) for it in (pocherk, ruts))
-        yield row(f"`extract`, {unit}, {size}", ours, "ruts", theirs)
-
-
-def extractors():
-    yield from extracting(novels()["Tolstoi_AnnaKarenina"], "one novel")
-
-
-def tiny():
-    ours, theirs = (
-        process(HERE / "either.py", library, "example", *SENTENCES.values())
-        for library in ("pocherk", "ruts")
-    )
-    yield row("A program that calls every measure, start to exit", ours, "ruts", theirs)
-    texts = split(SENTENCES)
-    for name, job in jobs(texts, list(texts.values())[:2], small=True).items():
-        ours, theirs = both(name, *job)
-        yield row(f"`{name}`", ours, "ruts", theirs)
-    yield from extracting(" ".join(SENTENCES.values()), "three sentences")
+        yield row(f"`extract`, {unit}, one novel", ours, "ruts", theirs)
 
 
 def kernels():

@@ -41,18 +41,18 @@ def call(function, *arguments, **keywords):
     return best(measure)
 
 
-def process(*arguments):
+def once(*arguments, env=None):
     """Python with these arguments, from start to exit, and its peak resident memory."""
+    # A child's peak starts from its parent's, so a small launcher stands between.
+    command = [sys.executable, "-S", HERE / "launch.py", sys.executable, *arguments]
+    run = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=env)
+    if run.returncode:
+        raise RuntimeError(f"{arguments} failed:\n{run.stderr}")
+    return Cost(*map(float, run.stdout.split()))
 
-    def measure():
-        # A child's peak starts from its parent's, so a small launcher stands between.
-        command = [sys.executable, "-S", HERE / "launch.py", sys.executable, *arguments]
-        run = subprocess.run(list(map(str, command)), capture_output=True, text=True)
-        if run.returncode:
-            raise RuntimeError(f"{arguments} failed:\n{run.stderr}")
-        return Cost(*map(float, run.stdout.split()))
 
-    return best(measure)
+def process(*arguments):
+    return best(lambda: once(*arguments))
 
 
 def command(*arguments):

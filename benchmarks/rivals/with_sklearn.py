@@ -1,14 +1,19 @@
 """The obvious scikit-learn and SciPy recipes: with_sklearn.py JOB UNIT FOLDER OUTPUT."""
 
+import gzip
+import json
 import re
 import sys
 from functools import cache
 from pathlib import Path
+from zipfile import Path as InZip
+from zipfile import ZipFile
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
 WORD = r"[^\W\d_]+"
+PAGES = ("html", "content.xml")
 
 
 def read(file):
@@ -17,13 +22,11 @@ def read(file):
 
         parser = etree.HTMLParser(encoding="utf-8") if file.suffix == ".html" else None
         return " ".join(etree.parse(file, parser).getroot().itertext())
-    if file.suffix == ".epub":
-        from zipfile import ZipFile
-
+    if file.suffix in (".epub", ".odt"):
         from lxml import etree
 
         book = ZipFile(file)
-        pages = (book.read(name) for name in book.namelist() if name.endswith("html"))
+        pages = (book.read(name) for name in book.namelist() if name.endswith(PAGES))
         return " ".join(" ".join(etree.fromstring(page).itertext()) for page in pages)
     if file.suffix == ".docx":
         from docx import Document
@@ -38,10 +41,31 @@ def read(file):
 
         table = pd.read_csv(file) if file.suffix == ".csv" else pd.read_json(file, lines=True)
         return table["text"][0]
+    if file.suffix == ".gz":
+        return gzip.decompress(file.read_bytes()).decode()
     text = file.read_text("utf-8-sig")
+    if file.suffix == ".md":
+        from markdown_it import MarkdownIt
+
+        return re.sub("<[^>]*>", "", MarkdownIt().render(text))
+    if file.suffix == ".rtf":
+        from striprtf.striprtf import rtf_to_text
+
+        return rtf_to_text(text)
     if file.suffix == ".conllu":
         return " ".join(line.split("\t")[1] for line in text.splitlines() if line[:1].isdigit())
     return text
+
+
+def messages(file):
+    if file.suffix == ".mbox":
+        from mailbox import mbox
+
+        return [mail.get_payload(decode=True).decode() for mail in mbox(file)]
+    text = file.read_text("utf-8")
+    if file.suffix == ".json":
+        return [record["text"] for record in json.loads(text)["messages"]]
+    return re.split(r"(?m)^[\d.]+, [\d:]+ - [^:]+: ", text)[1:]
 
 
 def vectorizer(unit):
@@ -57,10 +81,14 @@ def vectorizer(unit):
 
 
 job, unit, folder, output = sys.argv[1:]
-files = sorted(Path(folder).iterdir())
-counts = vectorizer(unit).fit_transform(map(read, files))
+if job == "messages":
+    texts = messages(Path(folder))
+else:
+    files = sorted((InZip if folder.endswith(".zip") else Path)(folder).iterdir(), key=str)
+    texts = map(read, files)
+counts = vectorizer(unit).fit_transform(texts)
 shares = counts.multiply(1 / counts.sum(axis=1)).tocsc()
-words = 100 if job == "nearest" else 500
+words = 100 if job in ("nearest", "messages") else 500
 table = shares[:, np.argsort(-np.asarray(shares.sum(axis=0)).ravel())[:words]].toarray()
 z = (table - table.mean(axis=0)) / table.std(axis=0, ddof=1)
 if job == "nearest":
