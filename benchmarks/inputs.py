@@ -86,8 +86,8 @@ def huge():
 
 
 def in_format(extension):
-    """The novels in another format; for the slow ones, every fourth or sixteenth novel."""
-    step = {".pdf": 4, ".conllu": 4, ".rtf": 16}.get(extension, 1)
+    """The novels in another format; for the slow ones, every fourth novel."""
+    step = 4 if extension in (".pdf", ".conllu", ".rtf") else 1
     return folder(f"as{extension}", lambda: list(novels().items())[::step], extension)
 
 

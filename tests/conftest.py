@@ -1,4 +1,5 @@
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,14 @@ BROWSER_FLAGS = (
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_word_of_compiling():
+    """What a command says in this process must not depend on the state of Numba's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pocherk.cli.running._told_of_compiling", nullcontext)
+        yield
 
 
 @pytest.fixture(scope="session")

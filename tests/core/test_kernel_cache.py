@@ -1,7 +1,10 @@
 """Compiled loops follow their constants, and run whatever has become of Numba's cache."""
 
 import importlib.util
+import os
+import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -57,3 +60,15 @@ def test_a_cache_that_cannot_be_written_does_not_stop_a_run(run, tmp_path, monke
     monkeypatch.setattr(step, refuse)
     assert run(2) == 2
     assert not list(tmp_path.rglob("*.nbc"))
+
+
+def test_a_command_says_once_that_it_compiles_and_only_when_it_does(tmp_path):
+    known = Path(__file__).parents[2] / "examples/known"
+    command = [sys.executable, "-m", "pocherk", "delta", known, "--language", "ru"]
+    command += ["--variant", "canberra"]  # This loop is compiled for any input.
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    runs = [
+        subprocess.run(command, env=environment, capture_output=True, check=True) for _ in range(2)
+    ]
+    assert [run.stderr.decode().count("компиляция") for run in runs] == [1, 0]
+    assert runs[0].stdout == runs[1].stdout

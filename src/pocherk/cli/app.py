@@ -62,7 +62,7 @@ def main() -> None:
     prepare_streams()
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     # Imports make many objects and little garbage; looking for it costs a tenth of a short run.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     # After each product, OpenBLAS's idle threads spin for 2**28 cycles unless told otherwise.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
     try:

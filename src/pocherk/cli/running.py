@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass, is_dataclass
+from functools import cache, partial
 from glob import glob
 from pathlib import Path
 from typing import Annotated, Any
@@ -123,12 +124,24 @@ def _show_warning(*args: Any, **kwargs: Any) -> None:
 
 
 @contextmanager
+def _told_of_compiling() -> Iterator[None]:
+    from pocherk.core.kernel import Kernel
+
+    # Once, and in the chosen language, which a worker thread would not know.
+    Kernel.on_compiling = cache(partial(copy_context().run, say, Message("console.compiling")))
+    try:
+        yield
+    finally:
+        Kernel.on_compiling = None
+
+
+@contextmanager
 def _reporting(chosen: str) -> Iterator[None]:
     listener.set(ProgressBars() if sys.stderr.isatty() else None)
     try:
         require_choice("--language", chosen, LANGUAGES)
         language.set(chosen)
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), _told_of_compiling():
             warnings.simplefilter("default", PocherkWarning)
             warnings.showwarning = _show_warning
             yield

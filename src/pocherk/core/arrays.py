@@ -21,7 +21,9 @@ def bounds_of(lengths: NDArray[np.integer] | Flags | list[int]) -> Ints:
 def span_positions(starts: Ints, lengths: Ints) -> Ints:
     """Every position in every span: starts [5, 1] and lengths [2, 3] give [5, 6, 1, 2, 3]."""
     bounds = bounds_of(lengths)
-    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
+    positions: Ints = np.arange(bounds[-1])
+    positions += np.repeat(starts - bounds[:-1], lengths)
+    return positions
 
 
 def to_codes(text: str) -> Codes:

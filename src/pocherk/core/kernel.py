@@ -24,6 +24,9 @@ class Kernel:
     bits, to mean the same in both modes.
     """
 
+    on_compiling: ClassVar[Callable[[], object] | None] = None
+    """Called, from any thread, whenever a loop is not in Numba's cache."""
+
     _lock = threading.Lock()
     _numba_loaded: ClassVar[bool] = False
     _steps_interpreted: ClassVar[int] = 0
@@ -64,6 +67,8 @@ class Kernel:
     def _jit(self, cache: bool) -> Callable[..., Any]:
         import numba
 
+        if not Kernel._numba_loaded:
+            _listen_for_compiling()
         Kernel._numba_loaded = True
         fastmath = {"reassoc", "contract", "nsz"} if self._reorder_sums else False
         jit = numba.njit(cache=cache, nogil=True, fastmath=fastmath, error_model="numpy")
@@ -74,6 +79,20 @@ class Kernel:
         """Announce work to come, so that a large job does not start out interpreted."""
         if steps >= _STEPS_TO_LOAD_NUMBA:
             cls._steps_interpreted += steps
+
+
+def _listen_for_compiling() -> None:
+    from numba.core import event
+
+    class Compiling(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            if Kernel.on_compiling:
+                Kernel.on_compiling()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Compiling())
 
 
 def _named_for_its_constants(loop: Callable[..., Any]) -> Callable[..., Any]:

@@ -1,7 +1,7 @@
 """Russian as printed before the reform of 1918: telling it, and putting it into modern spelling."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import compress
 
@@ -175,20 +175,25 @@ def _sample(text: str) -> str:
 
 def _may_be_old(sample: str) -> bool:
     """Turn modern text away with scans that need no splitting into words."""
-    needed = _LEAST_OLD_SHARE * sample.count(" ") / 4
     found = sum(sample.count(trace) for trace in TRACES if trace[0] in sample)
+    needed = found and _LEAST_OLD_SHARE * sample.count(" ") / 4
     return found > needed and OLD_TRACE.search(sample) is not None
 
 
 def _has_old_words(words: Counter[str]) -> bool:
-    old = [count for word, count in words.items() if OLD_WORD.search(word)]
+    old = [count for word, count in words.items() if _is_old(word)]
     share = sum(old) / max(words.total(), 1)
     # One word, however often repeated, is a name (Коммерсантъ) unless the text is a phrase.
     return share >= _LEAST_OLD_SHARE and (len(old) > 2 or (share >= 0.2 and words.total() < 20))
 
 
+@lru_cache(maxsize=1 << 16)
+def _is_old(word: str) -> bool:
+    return OLD_WORD.search(word) is not None
+
+
 def _is_russian(words: Counter[str]) -> bool:
-    signs: Counter[str] = Counter()
+    signs: dict[str, int] = defaultdict(int)
     for word, count in words.items():
         signs[_sign(word)] += count
     russian, foreign, spelled_so = signs["russian"], signs["foreign"], signs["spelled so"]

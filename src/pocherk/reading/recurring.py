@@ -37,16 +37,18 @@ _MOST_SHARED, _FEW_SHARED = 400, 30
 _SIGNATURE_LINES = 8
 
 _LINE, _PARAGRAPH, _UNEXAMINED = 0, 1, 2
-_LINE_END = re.compile(r"(?:\r\n?+|[\n\u2028])(\s*[\r\n\u2028])?")
+_LINE_END = re.compile(r"[\r\n\u2028](?:(?<=\r)\n)?+(\s*[\r\n\u2028])?")
 _NO_LINES = np.zeros((0, 2), np.int32)
 
 _EVERY_ROW = -1
-_TOKENS_AT_ONCE = 1 << 18
+_TOKENS_AT_ONCE, _SIEVE_BITS = 1 << 18, 18
 _BASE = 0x9E3779B97F4A7C15
 
 
 def lines_of(text: str, places: Ints | Codes) -> Ids:
     """Shape (lines, 2): the first token of each line near a text's ends, and what it starts."""
+    if not ("\n" in text or "\r" in text or "\u2028" in text):
+        return _NO_LINES
     first, last = int(places[0]), int(places[-1])
     starts, kinds, at = [first], [_PARAGRAPH], first
     while end := _LINE_END.search(text, at, last):
@@ -178,7 +180,8 @@ def _shared(found: _Candidates, texts: int) -> tuple[Ints, Ints]:
 def _works_with(hashes: Hashes, works: Ints, among: Flags | slice = slice(None)) -> Ints:
     """For each hash, the number of different works that have it ``among`` these."""
     distinct, line = np.unique(hashes, return_inverse=True)
-    pairs = np.unique((line[among] << 32) + works[among])
+    pairs = np.sort((line[among] << 32) + works[among])
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]  # Many times quicker than np.unique.
     return np.bincount(pairs >> 32, minlength=len(distinct))[line]
 
 
@@ -268,10 +271,13 @@ def _matches(runs: "_Runs", bounds: Ints, first_row: int, sought: _Sought) -> Fl
     openings, sizes, hashes, rows = sought
     starts = np.arange(max(bounds[-1] - _LEAST_WORDS + 1, 0))
     here = runs.hash(starts, starts + _LEAST_WORDS)
-    first = np.searchsorted(openings, here)
-    starts = starts[openings.take(first, mode="clip") == here]
-    counts = np.searchsorted(openings, here[starts], "right") - first[starts]
-    line, starts = span_positions(first[starts], counts), np.repeat(starts, counts)
+    # A table of the hashes' top bits spares nearly every token the search.
+    may_open = np.zeros(1 << _SIEVE_BITS, bool)
+    may_open[openings >> (64 - _SIEVE_BITS)] = True
+    starts = starts[may_open[here >> (64 - _SIEVE_BITS)]]
+    first = np.searchsorted(openings, here[starts])
+    counts = np.searchsorted(openings, here[starts], "right") - first
+    line, starts = span_positions(first, counts), np.repeat(starts, counts)
     stops = starts + sizes[line]
     text = np.searchsorted(bounds, starts, "right") - 1
     fits = (rows[line] == _EVERY_ROW) | (rows[line] == first_row + text)
@@ -319,13 +325,13 @@ class _Hasher:
         self._of_type = np.zeros(len(running.form_of), np.uint64)
 
     def runs(self, ids: Ids) -> _Runs:
-        self._learn(np.unique(ids[self._of_type[ids] == 0]))
+        self._learn(np.flatnonzero(np.bincount(ids[self._of_type[ids] == 0])))
         sums = np.zeros(len(ids) + 1, np.uint64)
         np.cumsum(self._of_type[ids] * _powers(_BASE, len(ids)), out=sums[1:])
         inverse_powers = _powers(pow(_BASE, -1, 1 << 64), len(ids) + 1)
         return _Runs(sums, inverse_powers, bounds_of(self.running.is_word[ids]))
 
-    def _learn(self, types: Ids) -> None:
+    def _learn(self, types: Ints) -> None:
         forms = self.running.form_of[types]
         codes, sizes = self.running.forms.spell(forms), self.running.forms.lengths[forms] + 1
         firsts = bounds_of(sizes)[:-1]

@@ -103,7 +103,8 @@ def find_wrappers(text: str) -> Iterator[Span]:
     """
     for library in (_GUTENBERG, _LIB_RU, _WIKISOURCE, _LITRES):
         edges = text[: library.head] + text[max(library.head, len(text) - library.tail) :]
-        if any(map(edges.__contains__, library.signs)):
+        # One character is found many times faster than a word.
+        if any(sign[0] in edges and sign in edges for sign in library.signs):
             for start, stop in _stretches(text, library):
                 yield Span("wrapper", "", start, stop)
 

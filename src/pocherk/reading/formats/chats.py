@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +26,8 @@ _STAMP = (
     rf"(?P<before>{_HALF})?\s?(?P<hour>\d\d?)[:.](?P<rest>\d\d(?:[:.]\d\d)?)\s?(?P<after>{_HALF})?"
 )
 _LINE_START = r"^[\u200e\u200f\ufeff]*"
-_ANDROID = re.compile(rf"{_LINE_START}{_STAMP}[ \xa0][-–][ \xa0]", re.MULTILINE)
-_IOS = re.compile(rf"{_LINE_START}\[{_STAMP}\][ \xa0]", re.MULTILINE)
+_IOS, _ANDROID = rf"\[{_STAMP}\][ \xa0]", rf"{_STAMP}[ \xa0][-–][ \xa0]"
+_OPENS_WITH_DATE = re.compile(rf"{_LINE_START}\[?\d{{1,4}}[./-] ?\d")
 _SENDER = re.compile(r"([^\n:]{1,80}):(?:[ \xa0]|$)", re.MULTILINE)
 # A notice has no sender, but may have a colon in a group's name.
 _NOTICE = re.compile(
@@ -77,7 +77,12 @@ _NOT_THE_SENDERS = frozenset({"forwarded_from", "saved_from", "via_bot"})
 
 def read_whatsapp(path: Path, text: str) -> list[Document]:
     """The messages, or none if the start of the text shows that it is no such export."""
-    stamp = next((it for it in (_IOS, _ANDROID) if _is_export(it, text[:_HEAD])), None)
+    head = text[:_HEAD]
+    lines = islice(filter(str.strip, head.splitlines()), _MOST_LINES_ABOVE + 1)
+    if not any(map(_OPENS_WITH_DATE.match, lines)):  # Every plain text comes this way.
+        return []
+    styles = (re.compile(_LINE_START + it, re.MULTILINE) for it in (_IOS, _ANDROID))
+    stamp = next((it for it in styles if _is_export(it, head)), None)
     if stamp is None:
         return []
     text = text.replace("\r\n", "\n").replace("\r", "\n")

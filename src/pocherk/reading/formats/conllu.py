@@ -134,7 +134,7 @@ def _rows(path: Path, text: str) -> _Rows:
     names = declared[1].split() if declared else _STANDARD
     if _ID not in names or _FORM not in names:
         raise FileError(path, Message("reading.conllu.no_forms"))
-    codes = to_codes(text + ("" if text.endswith("\n") else "\n") + _UNSPECIFIED)
+    codes = to_codes(text + (_UNSPECIFIED if text.endswith("\n") else f"\n{_UNSPECIFIED}"))
     starts, stops = _stripped_lines(text, codes)
     tabs = np.flatnonzero(codes == ord("\t"))
     is_blank = starts == stops

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -27,6 +28,7 @@ _REWRITTEN = re.compile("([\ufffd|])")
 # Writers indent paragraphs and verse, which Markdown takes for code.
 _SIGNS_OF_CODE = re.compile(r"[={}]|\w\(|\w_\w|^\s*(?:[$#] |import )", re.MULTILINE)
 _WORDS_TO_A_SIGN = 8
+_INLINE_SIGNS = "\\`*_[~"
 
 Piece = tuple[str, int, int]
 """A kind of omission, or "" for text, and its start and stop."""
@@ -43,7 +45,7 @@ def read(path: Path, data: bytes) -> Document:
     lines = list(accumulate(map(len, _LINE.findall(text, start)), initial=start))
     pieces: list[Piece] = [("front-matter", 0, start)]
     headings = []
-    tokens = parser.parse(text[start:])
+    tokens = _parsed(parser, text[start:])
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         if token.map:
             first, last = (lines[min(line, len(lines) - 1)] for line in token.map)
@@ -60,6 +62,20 @@ def read(path: Path, data: bytes) -> Document:
         header={key: value.strip().strip("\"'") for key, value in stated},
         omitted=tuple(_omitted(pieces, text)),
     )
+
+
+def _parsed(parser: MarkdownIt, source: str) -> list[Token]:
+    """Most paragraphs of a book have no sign of markup, and the parser need not go through them."""
+    definitions: dict[str, Any] = {}
+    parser.core.ruler.disable("inline")
+    tokens = parser.parse(source, definitions)
+    for block in (it for it in tokens if it.type == "inline"):
+        if any(map(block.content.__contains__, _INLINE_SIGNS)):
+            block.children = parser.inline.parse(block.content, parser, definitions, [])
+        else:
+            lines = block.content.split("\n")
+            block.children = [Token("text", "", 0, content=line.strip(" \t")) for line in lines]
+    return tokens
 
 
 def _pieces(block: Token, text: str, start: int, stop: int) -> Iterator[Piece]:
@@ -79,7 +95,9 @@ def _inline_pieces(tokens: Sequence[Token], text: str, at: int, stop: int) -> It
     for token in tokens:
         kind, start, end = "", -1, -1
         if token.type in ("text", "text_special"):
-            for stretch in filter(None, _REWRITTEN.split(token.content)):
+            is_whole = "|" not in token.content and "\ufffd" not in token.content
+            stretches = [token.content] if is_whole else _REWRITTEN.split(token.content)
+            for stretch in filter(None, stretches):
                 if (found := text.find(stretch, at, stop)) >= 0:
                     yield "", found, (at := found + len(stretch))
         elif token.type == "code_inline":

@@ -222,6 +222,12 @@ def keep_line_ends(element: Element) -> None:
             inner.tail = inner.tail.replace("\n", "\u2028")
 
 
+def single_spaced(text: str) -> str:
+    """With one space for each run of spaces and line ends."""
+    text = text.replace("\n", " ").replace("\r", " ")
+    return _SPACES.sub(" ", text) if "  " in text else text
+
+
 def _settle(text: str) -> Iterable[str]:
     """The paragraphs, with white space in the place of the marks."""
     if _OPEN in text or _CLOSE in text:
@@ -230,10 +236,9 @@ def _settle(text: str) -> Iterable[str]:
     if _GAP in text:
         text = re.sub(rf"{_GAP}(?<=\w{_GAP}){_GAP}*+(?=\w)", " ", text).replace(_GAP, "")
     # A hyphen keeps its line end, so that the tokenizer can tell a broken word from a compound.
-    for hyphen in _HYPHENS:
+    for hyphen in filter(text.__contains__, _HYPHENS):
         text = text.replace(hyphen + "\n", hyphen + _PAGE)
-    text = text.replace("\u2028", _LINE).replace("\n", " ").replace("\r", " ")
-    text = _SPACES.sub(" ", text)
+    text = single_spaced(text.replace("\u2028", _LINE))
     if _JOIN in text:
         text = re.sub(f"{_JOIN}[ {_JOIN}{_PAGE}]*", _PAGE, text.replace(" " + _JOIN, _JOIN))
     if _PAGE in text:

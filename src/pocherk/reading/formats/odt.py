@@ -15,6 +15,7 @@ from pocherk.reading.formats.markup import (
     is_note_marker,
     local_name,
     parse_xml,
+    single_spaced,
     text_within,
 )
 from pocherk.reading.outline import from_paragraphs
@@ -28,7 +29,6 @@ _DROPPED_TAGS = (
 )
 _DROPPED = frozenset(_DROPPED_TAGS.split())
 _CHARACTERS = {"tab": "\t", "line-break": "\n"}
-_WHITE_SPACE = re.compile("[ \t\r\n]+")
 _MOST_SPACES = 1_000
 
 
@@ -84,10 +84,11 @@ def _paragraphs(
             level = int(element.get(f"{_TEXT}outline-level", "1")) if is_heading else None
             yield "".join(pieces), level
             pieces = []
-        style = element.get(f"{_TEXT}style-name")
         if event == "end":
-            pieces.append(_WHITE_SPACE.sub(" ", element.tail or ""))
-        elif (
+            pieces.append(_spaced(element.tail))
+            continue
+        style = element.get(f"{_TEXT}style-name") if hidden or raised else None
+        if (
             (tag in _DROPPED and element.tag != f"{_TEXT}title")
             or style in hidden
             or element.get(f"{_TEXT}display") == "none"
@@ -97,4 +98,8 @@ def _paragraphs(
         elif tag == "s":
             pieces.append(" " * min(int(element.get(f"{_TEXT}c", "1")), _MOST_SPACES))
         else:
-            pieces.append(_CHARACTERS.get(tag) or _WHITE_SPACE.sub(" ", element.text or ""))
+            pieces.append(_CHARACTERS.get(tag) or _spaced(element.text))
+
+
+def _spaced(text: str | None) -> str:
+    return single_spaced(text.replace("\t", " ")) if text else ""

@@ -13,11 +13,14 @@ from pocherk.reading.formats import plain
 
 # What the library would take for text, or takes long to step over.
 _UNSEEN = re.compile(
-    r"\\(?:v|deleted)1?(?![a-z\d])(?:[^{}\\]|\\(?!v0|deleted0|plain|par\b).)*+"
-    r"|\\super(?:\\[a-z]+-?\d*|\s)*+[\d*]{1,4}(?=\}|\\nosupersub)"
-    r"|HYPERLINK(?=\s+[\"\\])|(?<=\\'\w\w)[\r\n]+|(?<![\da-f])[\da-f]{64}[\da-f\r\n]*",
+    r"\\(?:(?:v|deleted)1?(?![a-z\d])(?:[^{}\\]|\\(?!v0|deleted0|plain|par\b).)*+"
+    r"|super(?:\\[a-z]+-?\d*|\s)*+[\d*]{1,4}(?=\}|\\nosupersub))",
     re.DOTALL,
 )
+# Apart, because a pattern that starts with a given character is many times quicker to find.
+_LINK_FIELD = re.compile(r"HYPERLINK(?=\s+[\"\\])")
+_BREAK_IN_BYTES = re.compile(r"[\r\n](?<=\\'\w\w[\r\n])[\r\n]*")
+_HEX_DUMP = re.compile(r"[0-9a-f](?<![0-9a-f].)[0-9a-f]{63}[0-9a-f\r\n]*")
 _ESCAPED_SIGN = re.compile(r"\\([\\{}])")
 _RAW_BYTE = re.compile("[\x80-\xff]")
 _CELL_END = re.compile(r"\\(?:nest)?cell(?![a-z])")
@@ -31,7 +34,11 @@ def read(path: Path, data: bytes) -> Document:
     if source.count("{") > source.count("}"):
         raise damaged(path, "RTF", "a group is not closed")
     source = _RAW_BYTE.sub(lambda byte: _escaped(byte[0]), source[source.index("{") :])
-    source = _CELL_END.sub(r"\\par", _UNSEEN.sub(_stand_in, source))
+    # An empty group ends the control word before it, as the one that is taken out did.
+    source = _CELL_END.sub(r"\\par", _UNSEEN.sub("{}", source))
+    if "\\pict" in source or "\\*" in source:
+        source = _HEX_DUMP.sub("", source)
+    source = _BREAK_IN_BYTES.sub("", _LINK_FIELD.sub("", source))
     if page := _CODE_PAGE.search(source):
         plain.codec_named(path, f"cp{page[1]}")
     try:
@@ -55,8 +62,3 @@ def _without_binary(data: bytes) -> str:
 
 def _escaped(character: str) -> str:
     return f"\\'{ord(character):02x}"
-
-
-def _stand_in(unseen: re.Match[str]) -> str:
-    """An empty group ends the control word before it, as the one that is taken out did."""
-    return "{}" if unseen[0].startswith("\\") else ""
