@@ -15,6 +15,7 @@ import pocherk
 from pocherk.app import answers, evidence
 from pocherk.app.intake import READING
 from pocherk.app.questions import QUESTIONS
+from pocherk.app.speech import speaker
 from pocherk.cli.app import COMMANDS
 from pocherk.core.parallel import track
 from pocherk.present import LANGUAGES
@@ -60,6 +61,29 @@ def test_every_command_can_be_asked_and_everything_has_its_phrases():
         assert [it for it in keys + replaced if it not in phrases] == []
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_phrase_sends_the_apps_user_to_the_command_line(language):
+    typed = re.compile(r"(?<![\w-])(--\w|-o\b)|`pocherk|KNOWN")
+    found = {key for key, it in speaker(language).phrases.items() if typed.search(str(it))}
+    # The first is another program's option, and the second is said in a terminal alone.
+    assert found == {"reading.xml.xinclude", "concordance.more_lines"}
+
+
+@pytest.mark.parametrize("name", ["zeta", "compare"])
+def test_the_rest_of_the_authors_are_named_in_the_pages_language(sample, name):
+    visitor, study = sample
+    result = visitor.post(f"{study}questions/{name}", a="Gossip").address
+    for figure in (0, 1):
+        page = visitor.get(f"{result.replace('/en/', '/ru/')}?figure={figure}")
+        assert "the rest" not in page.text
+        assert all(
+            "остальные" in page.xpath(f"string(//*[@class='answer']//{it})")
+            for it in ("table", "svg")
+        )
+    assert "the rest" in visitor.client.get(f"{result}files/result.json").text
+    assert visitor.client.get(f"{result}files/result.xlsx").data.startswith(b"PK")
+
+
 @pytest.mark.parametrize("name", sorted(set(QUESTIONS) - {"report"}))
 def test_the_command_that_is_shown_gives_the_same_answer(
     corrected, name, cli, tmp_path, monkeypatch
@@ -77,6 +101,23 @@ def test_the_command_that_is_shown_gives_the_same_answer(
     close = json.loads(run.stdout, parse_float=lambda it: pytest.approx(float(it), 1e-3, 1e-5))
     assert close == own
     assert not re.search(r" --\w| -o ", page.xpath("string(//*[@class='answer'])"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "flags"),
+    [
+        ({"text": "Garden"}, "--window 400 --step 80"),
+        ({"text": "Journey", "ngrams": "3"}, "--window 800 --step 160"),
+        ({"text": "Journey", "window": "500"}, "--window 500 --step 100"),
+    ],
+)
+def test_rolling_windows_fit_short_texts(sample, typed, flags):
+    page = sample[0].post(f"{sample[1]}questions/rolling", **typed)
+    assert flags in page.text and not page.xpath("//*[@role='alert']")
+
+
+def test_a_list_that_is_cut_short_says_so(sample):
+    assert "the first 300" in sample[0].post(f"{sample[1]}questions/words", text="Letter").text
 
 
 def test_the_table_and_the_two_answers_reach_the_verdicts(corrected):

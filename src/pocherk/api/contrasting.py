@@ -35,7 +35,7 @@ from pocherk.core.errors import (
     require_count,
     warn,
 )
-from pocherk.core.message import Message
+from pocherk.core.message import Message, Sentence
 from pocherk.features.selection import DefaultCount, Selection, WordOptions
 from pocherk.reading.labels import printable
 
@@ -206,7 +206,7 @@ class Finder:
         if not others:
             raise PocherkError(f"The corpus has no other {self.by} to set against {group.name}.")
         self._warn_of_unlabelled(self.corpus)
-        return Group("the rest", self.corpus.select(others))
+        return Group(Sentence(Message("zeta.rest")), self.corpus.select(others))
 
     def _named(self, corpus: Corpus, name: str) -> Group:
         try:

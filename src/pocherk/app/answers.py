@@ -60,13 +60,15 @@ class Answer:
             if option.kind == "author" and typed.get(option.name, "") not in ("", *study.authors()):
                 field, name = option.label, typed[option.name]
                 raise RefusedError(Message("app.refusals.choice", field=field, typed=name))
+        case = Case.now(study)
+        typed = question.defaults(case, typed) | typed
         asked = {
             "question": question.name,
             "options": typed,
             "closed_set": study.closed_set,
             "as_typed": study.as_typed,
             "digest": digest(study.texts),
-            "command": question.command_line(Case.now(study), typed),
+            "command": question.command_line(case, typed),
             "version": __version__,
         }
         for earlier in cls.all_in(study):

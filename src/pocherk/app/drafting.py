@@ -55,8 +55,12 @@ def parts_of(result: Result, texts: Container[str], language: str) -> list[dict[
         elif (text := say.text(part)).strip() and text not in told:
             parts.append({"is": "paragraph", "text": text})
     if isinstance(result, UnitList):
-        units = (unit for text in result.corpus.values() for unit in text[:_FIRST_UNITS])
+        units = [unit for text in result.corpus.values() for unit in text[:_FIRST_UNITS]]
         parts.append({"is": "paragraph", "text": " | ".join(map(legible, units))})
+        if len(units) < result.corpus.units.lengths.sum():
+            parts.append(
+                {"is": "paragraph", "text": say("app.result.first_units", count=len(units))}
+            )
     return parts
 
 

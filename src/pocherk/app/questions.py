@@ -50,6 +50,8 @@ class Question:
     """Whether it takes the background texts, and the user's two answers."""
     figures: Sequence[str] = ()
     """The values of its figure's ``kind``."""
+    defaults: Callable[[Case, Mapping[str, str]], dict[str, str]] = lambda case, typed: {}
+    """For empty fields, where the library's defaults would not suit these texts."""
 
     def lack(self, study: Study) -> Message | None:
         return next((Message(f"app.needs.{it}") for it in self.needs if not NEEDS[it](study)), None)
@@ -102,6 +104,8 @@ MODEL = (FALSE_ACCEPT, Option("method", "--method", "choice", choices=("", "delt
 PANEL = Option("panel", "--panel", "flag", is_main=True)
 LENGTH = Option("length", "--length", "count", "2000")
 _SIZES = "100:1000:100"
+_WINDOW = 5000
+WINDOW = Option("window", "--window", "count", str(_WINDOW), is_main=True)
 UNITS = (
     Option("lemmas", "--lemmas", "flag"),
     Option("tags", "--tags", "flag"),
@@ -169,6 +173,17 @@ def _zeta(case: Case, a: str, b: str | None = None, **options: Any) -> Result:
 def _rolling(case: Case, text: str, **options: Any) -> Result:
     book = _in_units(case.one(text), dict(options))
     return pocherk.rolling(_in_units(case.known, options), book, **options)
+
+
+def _windows(case: Case, typed: Mapping[str, str]) -> dict[str, str]:
+    """A window must fit into every known text, and more than once into the book."""
+    lengths = {it.name: it.words for it in case.rows}
+    (book,) = case.one(typed["text"])
+    room = min(lengths[book] // 2, *(lengths[it] for it in case.known))
+    # Rounded down, with room to spare for n-grams.
+    fitting = (room - 10) // 50 * 50
+    window = keywords([WINDOW], typed).get("window", max(fitting, 50))
+    return {} if window >= _WINDOW else {"window": str(window), "step": str(window // 5 or 1)}
 
 
 def _compare(case: Case, **options: Any) -> Result:
@@ -256,9 +271,10 @@ _TABLE = (
         "rolling {known} {text}",
         needs=["author"],
         options=(
-            *(TEXT, Option("window", "--window", "count", "5000", is_main=True)),
+            *(TEXT, WINDOW),
             *(Option("step", "--step", "count", "1000", is_main=True), VARIANT, *_words("100")),
         ),
+        defaults=_windows,
     ),
     Question(
         *("zeta", "words", _zeta),

@@ -20,7 +20,7 @@ from pocherk.present.plots.style import (
     Palette,
     short_names,
 )
-from pocherk.present.plots.zeta import opposed_bars, tick_text
+from pocherk.present.plots.zeta import opposed_bars, side_names, tick_text
 from pocherk.present.views.settings import describe, unit_name
 from pocherk.present.wording import Wording
 from pocherk.reading.parts_of_speech import FUNCTION_UD_POS
@@ -84,7 +84,7 @@ def _terms(result: Comparison, say: Wording) -> _Panel:
 
 def _matrix(result: Comparison, say: Wording) -> _Panel:
     count = len(result.sides)
-    names = short_names(list(result.curves), _LONGEST_NAME) if count <= _MOST_NAMED else []
+    names = side_names(result.curves, say, _LONGEST_NAME) if count <= _MOST_NAMED else []
     values = np.full((count, count), np.nan)
     for (a, b), pair in zip(combinations(range(count), 2), result.pairs, strict=True):
         values[a, b] = values[b, a] = pair.chi_square_equal
@@ -152,7 +152,7 @@ def _curves(result: Comparison, say: Wording) -> _Panel:
 
 def _profiles(result: Comparison, say: Wording) -> _Panel:
     profiles, palette = result.function_words, _palette(result)
-    names = short_names(list(profiles), _LONGEST_NAME)
+    names = side_names(profiles, say, _LONGEST_NAME)
     colours = list(map(palette.colour, profiles)) if len(result.sides) <= len(COLOURS) else GREY
     height, left = _ROW * len(names) + 0.15, room_for(names)
     step = (PAGE_WIDTH - left - 0.05) / len(FUNCTION_UD_POS)

@@ -254,7 +254,8 @@ class Palette:
     def names(self, say: Wording) -> list[str]:
         """Of the legend's lines."""
         unknown = say("caption.not_given")
-        return short_names([unknown if it is None else it for it in self.key], _LONGEST_KEY_LABEL)
+        names = [unknown if it is None else say.text(it) for it in self.key]
+        return short_names(names, _LONGEST_KEY_LABEL)
 
     def legend_width(self, rows: int = 30) -> float:
         """About how many points the legend takes."""

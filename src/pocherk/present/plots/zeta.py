@@ -1,7 +1,7 @@
 """Zeta: segments by their share of each side's markers, or the markers themselves."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,7 @@ def draw(result: Contrast, ax: Axes, say: Wording, *, kind: str = "segments") ->
 
 
 def _segments(result: Contrast, ax: Axes, say: Wording) -> None:
-    placing, names = result.placing, short_names(result.names, _LONGEST_NAME)
+    placing, names = result.placing, side_names(result.names, say, _LONGEST_NAME)
     frame.fit(ax, height=4.8)
     xy = 100 * np.array([(it.share_a, it.share_b) for it in placing.segments])
     sides = np.array([it.side for it in placing.segments])
@@ -110,6 +110,11 @@ def _caption(result: Contrast, ax: Axes, say: Wording, *sentences: str) -> None:
     frame.caption(ax, describe(settings, say, method, *sentences))
 
 
+def side_names(sides: Iterable[str], say: Wording, most: int) -> list[str]:
+    """A side that the user did not name, as the rest of a corpus, is named in their language."""
+    return short_names(list(map(say.text, sides)), most)
+
+
 def opposed_bars(
     ax: Axes,
     words: Sequence[str],
@@ -140,7 +145,10 @@ def opposed_bars(
     ax.xaxis.set_major_formatter(lambda it, _: tick_text(it, say))
     ax.legend(
         [Patch(color=colour) for colour in colours[::-1]],
-        [say("zeta.figure.more_in", side=name) for name in short_names(sides, _LONGEST_NAME)[::-1]],
+        [
+            say("zeta.figure.more_in", side=name)
+            for name in side_names(sides, say, _LONGEST_NAME)[::-1]
+        ],
         loc="lower center",
         bbox_to_anchor=(0.5, 1),
         borderaxespad=0,
