@@ -40,3 +40,20 @@ def questions(hands, each, words):
 
 def is_right(verdict):
     return verdict.candidates[0].author == verdict.text.split("-")[0]
+
+
+def with_words(text, words, every):
+    """One of these words in turn, after every so many of the text's."""
+    tokens = text.split()
+    runs = [tokens[at : at + every] for at in range(0, len(tokens), every)]
+    return " ".join(" ".join([*run, words[at % len(words)]]) for at, run in enumerate(runs))
+
+
+def as_a_play(text):
+    return with_words(text, ["!", "ya", "?", "vy", "!", "da"], 4)
+
+
+def chapters(hand, author, count, words):
+    """They share a hero and a heroine."""
+    heroes = [f"{author}ovich", f"{author}ovna", f"{author}sk"]
+    return {f"{author}_{it}": with_words(hand.write(words), heroes, 40) for it in NAMES[:count]}

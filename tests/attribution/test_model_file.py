@@ -1,6 +1,9 @@
 import json
+import re
+from collections import Counter
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import pocherk
@@ -97,3 +100,55 @@ def test_a_file_of_version_1_is_fitted_anew_from_its_texts(texts):
     verdict = model.attribute(asked)[0]
     assert (verdict.candidates[0].author, len(model.known)) == ("Gossip", 6)
     assert verdict == pocherk.Attributor().fit(model.known).attribute(asked)[0]
+
+
+@pytest.mark.parametrize("as_typed", [False, True])
+def test_a_file_is_safe_to_hand_over(known, tmp_path, as_typed):
+    rows = [
+        {"author": it.entry.author, "text": it.original, "ward": "Ward6"} for it in known.values()
+    ]
+    rows[0]["text"] += " Пафнутий занемог, и занемог Пафнутий надолго." * 20
+    corpus = pocherk.load(pd.DataFrame(rows))
+    assert corpus.entries[0].columns["ward"] == "Ward6"
+    pocherk.Attributor(as_typed=as_typed).fit(corpus).save(path := tmp_path / "model")
+    data, strings = path.read_bytes(), strings_in(path).lower()
+    assert "ward" not in strings and b"Ward6" not in data
+    holders = Counter(word for text in corpus.values() for word in set(text))
+    # Runs of up to four letters are features, whatever word they come from.
+    own = {word for word, texts in holders.items() if texts == 1 and len(word) > 4}
+    assert {"пафнутий", "занемог"} < own
+    assert own & set(re.findall(r"[\w-]+", strings)) == set()
+    in_order = " ".join(re.findall(r"[\w-]+", strings))
+    for text in corpus.values():
+        words, ids = list(text), corpus.running.spelled.row(text.row)
+        for at in range(0, len(words) - 6, 7):
+            assert " ".join(words[at : at + 6]) not in in_order
+        assert all(ids[50:58].astype(it).tobytes() not in data for it in ("<i2", "<i4", "<i8"))
+
+
+@pytest.mark.parametrize(
+    ("command", "needs_texts"),
+    [
+        ("attribute {model} {letter} --json", False),
+        ("verify {model} {letter} --author Gossip", False),
+        ("segment {model} {journey}", False),
+        ("attribute {model} {letter} --as-typed", True),
+        ("attribute {model} {letter} --background {journey}", True),
+        ("evaluate {model}", True),
+        ("report {model} {letter} --json", True),
+        ("delta {model}", True),
+        ("check {model}", True),
+    ],
+)
+def test_every_command_takes_a_model_or_asks_for_an_index(
+    cli, saved, examples, command, needs_texts
+):
+    texts = {it: examples / f"questioned/{it.title()}.txt" for it in ("letter", "journey")}
+    new, old = (
+        cli(*(it.format(model=model, **texts) for it in command.split()))
+        for model in (saved, VERSION_1)
+    )
+    assert (new.exit_code, "pocherk index" in " ".join(new.stderr.split())) == (needs_texts,) * 2
+    # Format 1 kept no spacing, and this file's texts are of sixty words.
+    refusal = "as they were typed" if "typed" in command else "too short" * ("segment" in command)
+    assert old.exit_code == bool(refusal) and refusal in " ".join(old.stderr.split())

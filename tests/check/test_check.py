@@ -91,7 +91,9 @@ def test_the_command(folder, tmp_path):
 def test_the_faults_of_the_russian_novels(shared):
     report = pocherk.check(pocherk.load(shared / "corpora/russian-novels", keep_text=False))
     found = {finding.kind: finding for finding in report.findings}
-    kinds = ["duplicate", "overlap", "author-spelling", "old-spelling", "single-work"]
+    kinds = ["duplicate", "overlap", "author-spelling", "foreign-passage", "old-spelling"]
+    kinds += ["single-work", *["lone-kind"] * 3]
+    assert found["foreign-passage"].texts[0].startswith("Tolstoi_VoynaIMir")
     assert [it.kind for it in report.findings if it.kind != "left-out"] == kinds + ["volumes"] * 4
     assert all(name.startswith("Vovchok_Zapiski") for name in found["duplicate"].texts)
     assert "Tolstoi_VoynaIMir_ver1 holds 59% of Tolstoi_VoynaIMir1" in found["overlap"].message
@@ -100,7 +102,10 @@ def test_the_faults_of_the_russian_novels(shared):
 
 
 def test_papers_on_one_subject_do_not_overlap(shared):
-    assert pocherk.check(pocherk.load(shared / "corpora/federalist/known")).findings == ()
+    findings = pocherk.check(pocherk.load(shared / "corpora/federalist/known")).findings
+    # These four are one treatise on the courts.
+    courts = tuple(f"Hamilton_{it}" for it in range(80, 84))
+    assert [(it.kind, it.texts) for it in findings] == [("pieces", courts)]
 
 
 def test_findings_and_warnings_can_be_worded_in_russian(folder):

@@ -13,18 +13,22 @@ from pocherk.core.corpus import Corpus
 from pocherk.core.message import Message, Sentence
 from pocherk.core.result import Result, Table
 from pocherk.core.settings import Settings, recorded
+from pocherk.engine.reference import Reference
 from pocherk.features.inspection import Inspection, linked_groups, repeated_shares
-from pocherk.features.language import stray_texts
+from pocherk.features.language import foreign_shares, stray_texts
+from pocherk.features.loners import loners
 
 SHORTEST_WORDS = 500
 FOR_CONTRAST = ("duplicate", "overlap", "language", "old-spelling")
 FOR_DISTANCES = (*FOR_CONTRAST, "short")
-FOR_AUTHORS = (*FOR_DISTANCES, "author-spelling", "single-work")
+FOR_AUTHORS = (*FOR_DISTANCES, "author-spelling", "single-work", "pieces", "lone-kind")
 # So many short texts are messages, posts or poems, whose length is no fault.
 _MANY_SHORT = 200
 # Messages with fewer words are alike, or look foreign, by chance.
 _TELLING_WORDS = 30
 _MOST_NAMED, _FINDINGS_IN_A_WARNING = 4, 2
+# Less of a text than this, in another language, is a quotation.
+_LEAST_FOREIGN = 0.03
 
 
 @dataclass(frozen=True)
@@ -124,7 +128,10 @@ def warnings_from(texts: Inspection, kinds: Iterable[str]) -> list[str]:
 
 def _warning(found: list[Finding]) -> Message:
     kind, named = found[0].kind, found[:_FINDINGS_IN_A_WARNING]
-    of_authors = kind in ("author-spelling", "single-work")
+    if kind in ("pieces", "lone-kind"):
+        authors = tuple(dict.fromkeys(author for it in found for author in it.authors))
+        found = named = [replace(found[0], authors=authors)]
+    of_authors = kind in ("author-spelling", "single-work", "pieces", "lone-kind")
     groups = [_few(finding.authors if of_authors else finding.texts) for finding in named]
     if rest := len(found) - len(named):
         groups.append(Message("findings.more_such", rest=rest))
@@ -214,6 +221,12 @@ def _languages(texts: Inspection) -> Iterator[Finding]:
         yield _finding(texts, "language", rows)
 
 
+def _foreign_passages(texts: Inspection) -> Iterator[Finding]:
+    shares = foreign_shares(texts.words)
+    for row in np.flatnonzero(shares >= _LEAST_FOREIGN).tolist():
+        yield _finding(texts, "foreign-passage", [row], {"share": float(shares[row])})
+
+
 def _short_texts(texts: Inspection) -> Iterator[Finding]:
     lengths = texts.words.lengths
     order, is_short = np.argsort(lengths, kind="stable"), lengths < SHORTEST_WORDS
@@ -263,6 +276,38 @@ def _single_works(texts: Inspection) -> Iterator[Finding]:
         yield _finding(texts, "single-work", lone)
 
 
+def _as_known(texts: Inspection) -> Reference | None:
+    """The works and books as a model would take them. Messages are no books."""
+    if len(texts.corpus.authors) < 2 or texts.corpus.running_text is None:
+        return None
+    return None if _are_messages(texts).mean() > 0.5 else Reference.inspected(texts)
+
+
+def _pieces(texts: Inspection) -> Iterator[Finding]:
+    if known := _as_known(texts):
+        books, works = known.book_of_work[known.work_of_text], np.bincount(known.book_of_work)
+        for book in np.flatnonzero(works > 1):
+            rows = np.flatnonzero(books == book).tolist()
+            # Two works among others may share no more than a subject, and little hangs on them.
+            matters = works[book] > 2 or known.cohort.books[known.author_of_text[rows[0]]] == 1
+            if matters and texts.corpus.entries[rows[0]].author:
+                yield _finding(texts, "pieces", rows)
+
+
+def _lone_kinds(texts: Inspection) -> Iterator[Finding]:
+    if known := _as_known(texts):
+        # A text with no author is no rival, and may be the questioned one.
+        signed = np.flatnonzero([entry.author is not None for entry in texts.corpus.entries])
+        authors, books = (
+            np.unique(it[signed], return_inverse=True)[1]
+            for it in (known.author_of_text, known.book_of_work[known.work_of_text])
+        )
+        for it in loners(texts.corpus.running.select(signed), authors, books):
+            numbers = {"farther": it.farther, "own_share": it.own_share}
+            rows, tokens = signed[authors == it.author].tolist(), "  ".join(it.tokens)
+            yield _finding(texts, "lone-kind", rows, numbers, tokens=tokens)
+
+
 def _volumes(texts: Inspection) -> Iterator[Finding]:
     for work, rows in _rows_by(entry.work for entry in texts.corpus.entries).items():
         # The parts that --split made of one file need no confirming.
@@ -290,11 +335,14 @@ CHECKS: dict[str, Callable[[Inspection], Iterator[Finding]]] = {
     "repetition": _repetitions,
     "author-spelling": _author_spellings,
     "language": _languages,
+    "foreign-passage": _foreign_passages,
     "short": _short_texts,
     "few-words": _scant_authors,
     "old-spelling": _old_spellings,
     "no-author": _texts_without_author,
     "single-work": _single_works,
+    "pieces": _pieces,
+    "lone-kind": _lone_kinds,
     "volumes": _volumes,
     "left-out": _left_out,
     "note": _notes,

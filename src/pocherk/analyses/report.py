@@ -48,7 +48,7 @@ _WORDS = DefaultCount(1000)
 _SHARE_OF_RUSSIAN_WORDS = 0.25
 
 # The others are about authors, or are said by the verdict itself.
-_OF_QUESTIONED = ("duplicate", "overlap", "repetition", "old-spelling", "note")
+_OF_QUESTIONED = ("duplicate", "overlap", "repetition", "foreign-passage", "old-spelling", "note")
 # An earlier report or figure among the texts must not change the next report.
 _OWN_OUTPUTS = ("reading.folders.own_page", "reading.folders.own_figure")
 # The folders of a path. It may stand amid words, since stored files keep their notes as text.

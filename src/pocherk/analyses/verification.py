@@ -13,7 +13,7 @@ from pocherk.core.message import Message, presenter
 from pocherk.core.parallel import track
 from pocherk.core.result import Table
 from pocherk.engine.calibration import Level, Weighed, bounds_of_ratio
-from pocherk.engine.decision import FEWEST_WORDS, Policy
+from pocherk.engine.decision import Policy, are_thin
 from pocherk.engine.methods.classic import Classic
 from pocherk.engine.model import Examination, Model
 from pocherk.engine.questions import Copy
@@ -205,9 +205,7 @@ def verify_texts(
         setting = author, len(names) - 1, closed_set, question.copy_of
         is_measured = reasons[row] not in get_args(Reason) or reasons[row] == "few-works"
         reason = "measured" if is_measured else cast(Reason, reasons[row])
-        reason = (
-            "few-works" if is_measured and model.cohort.words[column] < FEWEST_WORDS else reason
-        )
+        reason = "few-works" if is_measured and are_thin(model.cohort.words)[column] else reason
         found = Finding(question.text.entry.name, question.words, *setting, reason)
         if not question.obstacle:
             level = examination.level(row)

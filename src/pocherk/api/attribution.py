@@ -282,7 +282,9 @@ def _reference(
     corpus = with_background(known, others, role) if others else known
     reference = replace(Reference.of(corpus, len(known)), scope=scope.spelled_for(corpus))
     inspection = Inspection(known, quick=True) if others else reference.inspection
-    problems = warnings_from(inspection, FOR_CONTRAST if role == "impostors" else _PROBLEMS)
+    kinds = FOR_CONTRAST if role == "impostors" else _PROBLEMS
+    # A background is the remedy for that one.
+    problems = warnings_from(inspection, (it for it in kinds if not others or it != "lone-kind"))
     return reference, [*(corpus.notes if others else ()), *problems]
 
 
@@ -412,11 +414,8 @@ def verify(
         )
     else:
         model = fitted(known, background=behind, **_whitened(known) | fitting)
-    against = (
-        "impostors"
-        if others or (len(model.authors) == 1 and model.model.has_texts)
-        else "known authors"
-    )
+    against = "impostors" if others else "known authors"
+    closed_set = closed_set and bool(others or len(model.authors) > 1)
     settings = recorded(word_settings(texts), against=against)
     return verify_texts(model.model.examine(asked), author, closed_set, seed, settings, model.notes)
 

@@ -30,7 +30,7 @@ ROWS_IN_A_PAGE = 100
 _LONGEST_CELL, _MOST_LINES = 200, 20
 _ANSWERS = {"yes": True, "no": False, "": None}
 # These matter only in texts that verdicts rest on.
-_OF_KNOWN_TEXTS = ("no-author", "single-work")
+_OF_KNOWN_TEXTS = ("no-author", "single-work", "pieces", "lone-kind")
 
 
 class UploadRequest(Request):

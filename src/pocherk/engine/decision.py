@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from pocherk.core.arrays import Floats
+from pocherk.core.arrays import Flags, Floats
 from pocherk.core.errors import ParameterError, require_share
 from pocherk.engine.calibration import LEAST_PROBABILITY, Weighed
 from pocherk.engine.ratios import normal_tail
@@ -31,6 +31,8 @@ Reason = Literal[
 INCOMPARABLE = ("too-short", "other-language", "punctuation")
 """For these reasons, the order of the candidates means nothing and there is no evidence."""
 FEWEST_WORDS = 50
+FEWEST_OTHERS_WORDS = 500
+"""Against less than this, chance alone makes a text look like its nearest author."""
 FALSE_REJECT = 0.05
 
 
@@ -94,6 +96,11 @@ class Policy:
 
 # In log odds: kin takes away a whole step of the verbal scale.
 _TELLING_KIN = float(np.log(10))
+
+
+def are_thin(words: Floats) -> Flags:
+    """For each author's known words, whether they, or all the others', are too few to judge by."""
+    return (words < FEWEST_WORDS) | (words.sum() - words < FEWEST_OTHERS_WORDS)
 
 
 def among_candidates(log_ratios: Floats) -> Floats:

@@ -14,9 +14,9 @@ from pocherk.core.message import Message
 from pocherk.core.parallel import track
 from pocherk.core.stream import Stream
 from pocherk.engine.calibration import Calibration, Level, Weighed, method_weights
-from pocherk.engine.decision import FEWEST_WORDS, Policy, Reason
+from pocherk.engine.decision import Policy, Reason, are_thin
 from pocherk.engine.methods import LEADING
-from pocherk.engine.methods.classic import Classic
+from pocherk.engine.methods.classic import Classic, shared_words
 from pocherk.engine.methods.habits import Lines, Typing
 from pocherk.engine.questions import Copy, Intake, Question
 from pocherk.engine.reference import Cohort, Reference
@@ -177,7 +177,7 @@ class Model:
         reference, training = self.trials.reference, self.trials.trainings[0]
         if isinstance(training.method, Classic):
             return training, self.whole.scorers[0]
-        training = Training(reference, Classic.of(reference))
+        training = Training(reference, Classic.over(shared_words(reference)))
         return training, training.fit(np.ones(len(reference.bundles), bool))
 
 
@@ -212,7 +212,7 @@ class Examination:
 
     def reasons(self, policy: Policy, weighed: Weighed | None = None) -> list[Reason]:
         weighed = weighed or self.weighed
-        is_thin = self.model.cohort.words[weighed.log_ratios.argmax(axis=1)] < FEWEST_WORDS
+        is_thin = are_thin(self.model.cohort.words)[weighed.log_ratios.argmax(axis=1)]
         return [
             question.obstacle or ("few-works" if thin else reason)
             for question, thin, reason in zip(

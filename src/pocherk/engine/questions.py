@@ -31,7 +31,10 @@ _LONGEST_SENTENCE = 120
 
 @dataclass(frozen=True)
 class Copy:
-    """The known texts hold this share of the questioned one, and ``text`` holds the most."""
+    """The known texts hold this share of the questioned one, and ``text`` holds the most.
+
+    If that is a text of the background, its name and author are empty.
+    """
 
     text: str
     author: str
@@ -93,21 +96,23 @@ class Intake:
     """These have too few fingerprints, and are known by a hash of all their words."""
     work_of_text: Ints
     texts: list[tuple[str, str]]
-    """The name and author of each."""
+    """The name and author of each; empty for the background."""
 
     @classmethod
     def of(cls, reference: Reference, sparsest: int = 1) -> "Intake":
         words, entries = reference.inspection.words, reference.corpus.entries
         one_in = int(np.clip(words.lengths.sum() // _PRINTS, sparsest, _SPARSEST_PRINTS))
         is_short = (words.lengths < _FEW_WORDS) & (words.lengths >= FEWEST_WORDS)
+        # Copies would hide how often a new text brings new words.
+        originals = np.delete(np.arange(len(words)), [it for _, it in reference.inspection.copies])
         return cls(
-            LanguageProfile.of(words),
+            LanguageProfile.of(words.select(originals)),
             reference.tokens_per_word,
             Fingerprints.of(words, one_in),
             {_digest(words, row): row for row in np.flatnonzero(is_short).tolist()},
             reference.work_of_text,
             [
-                (it.name, (it.author or "") * (row < reference.known))
+                (it.name, it.author or "") if row < reference.known else ("", "")
                 for row, it in enumerate(entries)
             ],
         )

@@ -63,9 +63,13 @@ class Reference:
 
     @classmethod
     def of(cls, corpus: Corpus, known: int | None = None) -> "Reference":
+        return cls.inspected(Inspection(corpus, quick=True), known)
+
+    @classmethod
+    def inspected(cls, inspection: Inspection, known: int | None = None) -> "Reference":
         """Texts of one author that share their words count as one work, whatever their names."""
+        corpus = inspection.corpus
         known = len(corpus) if known is None else known
-        inspection = Inspection(corpus, quick=True)
         hands = [(row >= known, entry.author or "") for row, entry in enumerate(corpus.entries)]
         keys = [(hand, entry.work) for hand, entry in zip(hands, corpus.entries, strict=True)]
         merged = linked_groups(

@@ -16,12 +16,13 @@ from numpy.typing import NDArray
 from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of, span_positions
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
+from pocherk.features.windows import spaced_windows
 
 _STRETCH = 50
 # A language in a text's own script is told from about this many words.
 _WORDS_TO_TELL_LANGUAGE = 120
 _STRETCHES, _STRETCHES_IN_PROFILE = 12, 600
-_COMMON_WORDS = 30
+_COMMON_WORDS, _PASSAGES_SEEN = 30, 6000
 _TEXTS_AT_ONCE, _LEAST_TO_LEARN_FROM = 2000, 500
 _SHORT_WORD = 3
 _RAREST_WORD, _RAREST_LETTER, _RAREST_SCRIPT = 1 / 30_000, 1 / 10_000, 0.2
@@ -210,6 +211,21 @@ def native_sentences(words: Stream, texts: Ints, language: LanguageProfile | Non
     own = sample.count(sample.in_scripts(language.scripts))
     is_in_script = 2 * own >= sample.count(~sample.in_scripts([""]))
     return is_in_script & ~language.foreign(runs)[np.cumsum(opens) - 1]
+
+
+def foreign_shares(words: Stream) -> Floats:
+    """The share of each row's passages that are in another language than the rows mostly are.
+
+    It is 0 for a single such passage, which may be chance, and for a wholly foreign row.
+    """
+    rows = np.flatnonzero((words.lengths >= 3 * _WORDS_TO_TELL_LANGUAGE) & ~stray_texts(words))
+    if not len(rows):
+        return np.zeros(len(words))
+    texts, most = words.select(rows), max(_PASSAGES_SEEN // len(rows), _STRETCHES)
+    counts = np.minimum(texts.lengths // _WORDS_TO_TELL_LANGUAGE, most)
+    passages, owners = spaced_windows(texts, counts, _WORDS_TO_TELL_LANGUAGE)
+    found = np.bincount(owners, LanguageProfile._of_all(texts).foreign(passages))
+    return np.bincount(rows, found * (found > 1) / counts, len(words)).astype(float)
 
 
 def stray_texts(words: Stream) -> Flags:

@@ -152,6 +152,20 @@ def most_frequent(reference: Reference, selection: Selection) -> list[str]:
     raise PocherkError("No word is left to count. Leave out fewer words with --stopwords.")
 
 
+def shared_words(reference: Reference) -> list[str]:
+    """The usual list for a second opinion, less the words of one text: a model file keeps it."""
+    ranked, words = most_frequent(reference, Selection(DEFAULT_MFW)), reference.inspection.words
+    seen, again = np.zeros((2, len(words.vocabulary)), bool)
+    ids = words.vocabulary.ids_of(ranked)
+    for row in range(len(words)):
+        own = words.row(row)
+        again[own] = seen[own]
+        seen[own] = True
+        if again[ids].all():
+            break
+    return list(compress(ranked, again[ids])) or ranked[:1]
+
+
 def listed_by(frequencies: Vectors, bundles: Flags) -> Flags:
     """A word that is on the list only for a held-out work, such as its hero, must not count."""
     is_listed: Flags = frequencies[bundles].mean(axis=0) >= frequencies.mean(axis=0).min()

@@ -243,6 +243,11 @@ def _spellings(spaced: RunningText, sample: Stream, stopwords: Sequence[str]) ->
     counts[np.isin(spaced.form_of, spaced.forms.ids_of(stopwords))] = 0
     common = _commonest(np.bincount(spaced.form_of, counts).astype(np.int64), _COMMON_FORMS)
     types = np.flatnonzero(np.isin(spaced.form_of, common) & (counts > 0))
+    # A word of one span tells its subject, and must not be given away with a model.
+    cells = np.repeat(np.arange(len(sample)), sample.lengths) * len(spaced.forms)
+    cells = (cells + spaced.form_of[ids])[np.isin(ids, types)]
+    spans = np.bincount(np.unique(cells) % len(spaced.forms), minlength=len(spaced.forms))
+    types = types[spans[spaced.form_of[types]] >= min(2, len(sample))]
     ways: dict[int, dict[str, int]] = {}
     for at, typed in zip(types.tolist(), spaced.spelled.vocabulary.take(types), strict=True):
         own = ways.setdefault(int(spaced.form_of[at]), {})

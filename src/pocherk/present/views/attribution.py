@@ -6,7 +6,7 @@ from typing import Any
 from pocherk.analyses.attribution import Attribution, Verdict, quoted
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Table
-from pocherk.engine.decision import FEWEST_WORDS
+from pocherk.engine.decision import FEWEST_OTHERS_WORDS, FEWEST_WORDS
 from pocherk.engine.evidence import Clue, Evidence
 from pocherk.engine.questions import Copy
 from pocherk.features.style.habits import habit_of
@@ -67,6 +67,7 @@ def facts(verdict: Verdict) -> dict[str, Any]:
         "second": verdict.candidates[1],
         "candidates": len(verdict.candidates),
         "fewest_words": FEWEST_WORDS,
+        "fewest_others": FEWEST_OTHERS_WORDS,
     }
 
 
@@ -75,8 +76,13 @@ def copy_sentence(copy: Copy | None) -> Note:
         return ""
     extent = "whole" if copy.share > _WHOLE_COPY else "part"
     part = Message(f"attribution.copy.{extent}", share=copy.share)
-    form = ("many" if copy.works > 1 else "one") + "_held_out" * copy.held_out
+    form = "background" if not copy.text else "many" if copy.works > 1 else "one"
+    form += "_held_out" * copy.held_out
     return Message(f"attribution.copy.{form}", **vars(copy), part=part, others=copy.works - 1)
+
+
+def known_as(copy: Copy) -> Message:
+    return Message(f"attribution.{'known_as' if copy.text else 'in_background'}", text=copy.text)
 
 
 def outcome(verdict: Verdict) -> Message:
@@ -170,8 +176,7 @@ def verdict_table(result: Attribution) -> Table:
 def _remarks(verdict: Verdict) -> Message:
     if not verdict.copy_of:
         return brief(verdict.reason)
-    known_as = Message("attribution.known_as", text=verdict.copy_of.text)
-    return Message("paragraph", parts=[brief(verdict.reason), known_as])
+    return Message("paragraph", parts=[brief(verdict.reason), known_as(verdict.copy_of)])
 
 
 def _in_full(verdict: Verdict, settings: Mapping[str, Any]) -> View:

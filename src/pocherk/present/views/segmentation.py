@@ -131,5 +131,6 @@ def _caveats(result: Segmentation) -> Iterator[Message]:
     for caveat in result.caveats:
         names = {}
         if result.copy_of and caveat in ("among-known", "only-work"):
-            names = {"book": result.name, "text": result.copy_of.text}
+            text = result.copy_of.text or Message("attribution.background")
+            names = {"book": result.name, "text": text}
         yield Message(f"hands.caveats.{caveat}", **names)

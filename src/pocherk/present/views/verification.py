@@ -3,9 +3,9 @@
 from pocherk.analyses.verification import Finding, Verification
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Cell, Table
-from pocherk.engine.decision import FEWEST_WORDS
+from pocherk.engine.decision import FEWEST_OTHERS_WORDS, FEWEST_WORDS
 from pocherk.present.views import View
-from pocherk.present.views.attribution import brief, copy_sentence
+from pocherk.present.views.attribution import brief, copy_sentence, known_as
 from pocherk.present.views.settings import scope_of
 
 _SENTENCES = 3
@@ -76,6 +76,7 @@ def _unmeasured(finding: Finding, subject: Message) -> Message:
     why = Message(
         f"verification.reasons.{finding.reason}",
         fewest_words=FEWEST_WORDS,
+        fewest_others=FEWEST_OTHERS_WORDS,
         among_known=Message("attribution.among_known"),
         only_work=Message("attribution.only_work"),
     )
@@ -88,8 +89,7 @@ def _row(finding: Finding) -> list[Cell]:
         shown = Message("paragraph", parts=[odds(ratio), "*" * finding.is_bounded])
         evidence = Message(f"verification.briefs.{finding.supports}", strength=_strength(finding))
     if copy := finding.copy_of:
-        known_as = Message("attribution.known_as", text=copy.text)
-        evidence = Message("paragraph", parts=[evidence, known_as])
+        evidence = Message("paragraph", parts=[evidence, known_as(copy)])
     return [finding.text, finding.words, shown, evidence, finding.imposters_score, finding.rival]
 
 
