@@ -21,8 +21,8 @@ FILE = Path(__file__).with_suffix(".json")
 TOLERANCE = 0.01
 """In log odds: far more than another BLAS moves them."""
 LIMITS = ("words", "chunks", "passages", "passages_of_a_work", "sampled_tokens")
-LIMITS += ("largest_ratio", "most_clarity")
-"""Only a large or freakish corpus reaches these, so their values are pinned instead."""
+LIMITS += ("largest_ratio", "most_clarity", "unrivalled", "typing_weight", "lines_weight")
+"""Caps that these cases do not reach, and what is read only once: their values are pinned."""
 # Each author's works, the words in a work, and the model's options.
 CASES = {
     "lopsided": ([8, 3, 2, 1], 500, {}),
@@ -71,5 +71,7 @@ def limits():
 
 if __name__ == "__main__":
     pins = {name: figures(examined(name).weighed).round(3).tolist() for name in CASES}
-    lines = (f"{json.dumps(key)}: {it}" for key, it in (pins | {"limits": limits()}).items())
+    lines = (
+        f"{json.dumps(key)}: {json.dumps(it)}" for key, it in (pins | {"limits": limits()}).items()
+    )
     FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")

@@ -1,4 +1,5 @@
 import json
+import lzma
 import re
 from collections import Counter
 from pathlib import Path
@@ -93,6 +94,16 @@ def test_a_damaged_or_newer_file_is_refused(saved, tmp_path, examples, cli, dama
     assert run.exit_code == 1
     assert "bad.pocherk" in run.stderr
     assert message in run.stderr
+
+
+def test_a_file_of_version_2_answers_as_it_did(texts, tmp_path):
+    path = tmp_path / "model"
+    path.write_bytes(lzma.decompress(VERSION_1.with_name("model-2.pocherk.xz").read_bytes()))
+    verdict = pocherk.Attributor.load(path).attribute({"it": texts["Letter"][:600]})[0]
+    first = verdict.candidates[0]
+    assert first.author == "Gossip"
+    figures = first.score, first.probability, first.likelihood_ratio
+    assert figures == pytest.approx((0.23644, 0.97917, 0.85679), rel=1e-3)
 
 
 def test_a_file_of_version_1_is_fitted_anew_from_its_texts(texts):

@@ -8,7 +8,7 @@ from pocherk.engine import reference
 from pocherk.engine.calibration import Level
 from pocherk.engine.methods.whitened import whiten
 
-pytestmark = pytest.mark.filterwarnings("ignore:One author under two names")
+pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 
 
 def test_whitening_agrees_with_the_plain_formulas():

@@ -46,6 +46,7 @@ def test_counts_agree_with_plain_counting(words):
     assert counted(" ".join(words)) == expected
 
 
+@pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 def test_a_name_of_one_author_is_no_feature(known_texts):
     named = {
         name: text.replace(",", ", Пафнутий,") if name.startswith("Gossip") else text

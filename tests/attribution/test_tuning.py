@@ -35,7 +35,7 @@ def test_the_figures_are_those_pinned(examinations, name):
 
 
 def test_the_limits_are_those_pinned():
-    assert limits() == PINS["limits"]
+    assert json.loads(json.dumps(limits())) == PINS["limits"]
 
 
 @pytest.mark.parametrize("field", PRIOR._fields)

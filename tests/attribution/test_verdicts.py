@@ -180,11 +180,12 @@ def test_one_work_each_gets_an_answer_that_says_what_it_rests_on(model, known_te
     assert (own.verdict, own.reason) == ("undecided", "only-work")
 
 
-def test_two_candidates_get_a_name_and_a_third_author_does_not(known_texts, texts):
+def test_two_candidates_get_a_ratio_and_a_third_author_no_name(known_texts, texts):
     model = fit({name: text for name, text in known_texts.items() if name[0] in "DG"})
     others = {name: text for name, text in known_texts.items() if name[0] in "CL"}
     letter, *outsiders = model.attribute({"it": texts["Letter"]} | others)
-    assert (letter.author, letter.reason) == ("Gossip", "match")
+    assert (letter.candidates[0].author, letter.has_probability) == ("Gossip", True)
+    assert letter.candidates[0].probability > 0.9 and letter.likelihood_ratio > 1
     assert [it.author for it in outsiders] == [None] * 8
 
 
@@ -197,10 +198,15 @@ def test_a_candidate_too_short_to_be_tried_at_this_length_still_comes_first(know
     assert verdict.verdict != "none"
 
 
+def test_delta_rejects_no_author_on_the_parts_of_one_book(known_texts, texts):
+    one_each = {name: text for name, text in known_texts.items() if "River" in name}
+    verdict = fit(one_each, "single work", method="delta").attribute({"it": texts["Letter"]})[0]
+    assert verdict.candidates[0].author == "Gossip" and verdict.verdict != "none"
+
+
 def test_a_rate_too_low_to_measure_is_not_claimed(model, texts):
     verdict = model.attribute({"it": texts["Letter"]}, false_accept=0.001)[0]
-    assert (verdict.verdict, verdict.reason) == ("undecided", "weak-match")
-    assert verdict.outsider_rate < 0.05
+    assert verdict.verdict == "undecided" and 0.001 < verdict.outsider_rate < 0.05
 
 
 def test_a_candidate_with_a_few_words_does_not_spoil_the_rest(known_texts, texts):

@@ -212,11 +212,14 @@ class Examination:
 
     def reasons(self, policy: Policy, weighed: Weighed | None = None) -> list[Reason]:
         weighed = weighed or self.weighed
-        is_thin = are_thin(self.model.cohort.words)[weighed.log_ratios.argmax(axis=1)]
+        cohort, firsts = self.model.cohort, weighed.log_ratios.argmax(axis=1)
+        is_thin = are_thin(cohort.words)[firsts]
+        # The prior knows how far a book's own parts flatter a cosine, but not a Delta.
+        can_reject = (cohort.books[firsts] > 1) | self.model.methods[0].is_cosine
         return [
-            question.obstacle or ("few-works" if thin else reason)
-            for question, thin, reason in zip(
-                self.questions, is_thin, policy.decide(weighed), strict=True
+            question.obstacle or ("few-works" if thin else _spared(reason, can))
+            for question, thin, can, reason in zip(
+                self.questions, is_thin, can_reject, policy.decide(weighed), strict=True
             )
         ]
 
@@ -257,6 +260,10 @@ class Examination:
         return Weighed.in_groups(
             kind_of, lambda kind, rows: calibrations[kind].weigh(self.marks.select(rows))
         )
+
+
+def _spared(reason: Reason, can_reject: bool) -> Reason:
+    return "weak-match" if reason == "no-match" and not can_reject else reason
 
 
 def _is_verse(reference: Reference) -> bool:

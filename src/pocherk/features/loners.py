@@ -52,7 +52,7 @@ def loners(running: RunningText, author_of_text: Ints, book_of_text: Ints) -> li
         rates > _KEYNESS * elsewhere
     )
     own_shares = np.bincount(authors, rates * is_own)
-    farther = _farther(authors, forms, rates, lengths)
+    farther = _farther(authors, forms.astype(np.int64), rates, lengths.astype(float))
     least = max(_OWN_SHARE, _TIMES_USUAL * float(np.median(own_shares)))
     is_lone = (farther > _FARTHER) | (own_shares > least)
     excess = rates * np.log(rates / elsewhere)
