@@ -225,6 +225,18 @@ def test_the_text_is_shown_whole_with_every_clue_and_change(sample, examples, kn
     assert visitor.get(f"{study}text?name=Journey").address == f"{result}text"
 
 
+def test_a_text_can_be_read_while_changes_of_hand_are_sought(visitor, monkeypatch):
+    go_on = threading.Event()
+    monkeypatch.setattr(answers, "hands_of", lambda *it: go_on.wait(60) and evidence.hands_of(*it))
+    address = visitor.post(f"{visitor.example()}questions/attribute").address + "text?name=Journey"
+    while 'class="run"' not in (early := visitor.client.get(address).text):
+        assert "data-job" in early
+    go_on.set()
+    assert "is not finished" in early and 'class="change"' not in early
+    assert "The hand changes" in (late := visitor.get(address)).text
+    assert "is not finished" not in late.text
+
+
 def test_the_concordance_of_a_clue_counts_it_as_the_verdict_did(sample):
     visitor, study = sample
     page = visitor.get(visitor.post(f"{study}questions/attribute").address + "text?name=Journey")

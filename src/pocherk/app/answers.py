@@ -13,7 +13,7 @@ from pocherk.api.attribution import Attributor
 from pocherk.api.loading import index, write_words
 from pocherk.app import drafting
 from pocherk.app.cases import Case, digest
-from pocherk.app.evidence import evidence_of
+from pocherk.app.evidence import evidence_of, hands_of
 from pocherk.app.explorer import layout_of
 from pocherk.app.jobs import noted
 from pocherk.app.options import keywords
@@ -139,7 +139,8 @@ class Answer:
         return [*tables, *figures, *reports, *words, "inputs.zip"]
 
     def make(self, study: Study, name: str) -> None:
-        """``name`` is 'page.json', 'drawing.LANG.N.svg', 'evidence.N.json' or a download's."""
+        """``name`` is 'page.json', 'drawing.LANG.N.svg', 'evidence.N.json', 'hands.N.json' or a
+        download's."""
         if (version := self.asked["version"]) != __version__:
             raise RefusedError(Message("app.refusals.other_version", version=version), 409)
         path, case, (kind, *details, _) = self.folder / name, self.case(study), name.split(".")
@@ -155,6 +156,9 @@ class Answer:
         elif kind == "evidence":
             text = case.texts[self.rows[int(details[0])].name]
             write_json(path, evidence_of(result, text, lambda: self._model(case)))
+        elif kind == "hands":
+            text = case.texts[self.rows[int(details[0])].name]
+            write_json(path, hands_of(text, self._model(case)))
         elif kind == "result":
             result.save(path)
         elif self.page:

@@ -53,12 +53,15 @@ def evidence_of(result: Result, text: Text, model_of: Callable[[], Attributor]) 
         for it in reading.marks
         if (key := (it.clue.kind, it.clue.feature)) in numbers
     )
+    return found | _of_hands(result) if isinstance(result, Segmentation) else found
+
+
+def hands_of(text: Text, model: Attributor) -> dict[str, Any]:
+    """What a verdict's evidence lacks. The search is most of the work, so no page waits for it."""
     try:
-        return found | _of_hands(
-            result if isinstance(result, Segmentation) else model.segment(text)
-        )
+        return _of_hands(model.segment(text))
     except PocherkError as error:
-        return found | {"hands": worded(str(error))}
+        return {"hands": worded(str(error))}
 
 
 def _of_verdict(verdict: Verdict, settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from pocherk.api.searching import MOST_TOKENS, concordance
 from pocherk.app.answers import COMMON_WORDS, Answer
 from pocherk.app.cases import Case, digest, whole_corpus
 from pocherk.app.evidence import page_bounds, runs_of, strip_of
+from pocherk.app.jobs import Job
 from pocherk.app.questions import QUESTIONS
 from pocherk.app.result_pages import pending, require_read, waiting
 from pocherk.app.speech import RefusedError, note_of
@@ -48,10 +49,14 @@ def evidence(answer: str) -> ResponseReturnValue:
     found, name = Answer.open(g.study, answer), request.args.get("name", "")
     if not found.page or name not in found.page["readable"]:
         return redirect(_with_query(url_for(".plain")))
-    text, file = found.case(g.study).texts[name], f"evidence.{found.row_of(name)}.json"
-    if job := pending(found, file):
+    text, row = found.case(g.study).texts[name], found.row_of(name)
+    if job := pending(found, file := f"evidence.{row}.json"):
         return waiting(found, job)
-    return _reader(text, found.stored(file), found)
+    shown = found.stored(file)
+    if shown["passages"] and "hands" not in shown:
+        job = pending(found, file := f"hands.{row}.json")
+        shown |= {} if job else found.stored(file)
+    return _reader(text, shown, found, job)
 
 
 @pages.get("/studies/<study>/concordance")
@@ -100,7 +105,9 @@ def _span() -> range:
     return range(start, request.args.get("to", start, int))
 
 
-def _reader(text: Text, evidence: dict[str, Any], answer: Answer | None = None) -> str:
+def _reader(
+    text: Text, evidence: dict[str, Any], answer: Answer | None = None, search: Job | None = None
+) -> str:
     bounds, sought = page_bounds(text.original), _span()
     page = request.args.get("page", bisect_right(bounds, sought.start), int)
     page = min(max(page, 1), len(bounds) - 1)
@@ -117,6 +124,7 @@ def _reader(text: Text, evidence: dict[str, Any], answer: Answer | None = None) 
         text=text,
         row=next((it for it in g.study.texts if it.name == text.entry.name), None),
         answer=answer,
+        search=search,
         can_ask=not QUESTIONS["attribute"].lack(g.study),
         evidence=evidence,
         runs=runs_of(text.original, start, stop, evidence, sought),

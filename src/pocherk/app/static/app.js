@@ -10,11 +10,14 @@ function update(page) {
   const main = document.querySelector("main");
   const fresh = page.querySelector("main");
   if (main.dataset.state !== fresh.dataset.state) {
+    // Changes of hand may arrive while the text is being read, and must not lose the reader's place.
+    const place = main.querySelector(".prose")?.getBoundingClientRect().top;
     document.title = page.title;
     main.replaceWith(fresh);
     fresh.focus({ preventScroll: true });
     labelMap();
     beginReading();
+    if (place < 0) scrollBy({ top: fresh.querySelector(".prose").getBoundingClientRect().top - place, behavior: "instant" });
   } else {
     for (const part of page.querySelectorAll("[data-live]")) {
       const old = document.getElementById(part.id);

@@ -111,6 +111,7 @@ function trackWindow() {
 
 export function beginReading() {
   if (!prose()) return;
+  lit = null;
   const [, clue] = /^#seek-(\d+)$/.exec(location.hash) ?? [];
   const list = document.querySelector(".clue-list");
   if (list && isNarrow()) list.open = false;
