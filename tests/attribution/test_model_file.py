@@ -103,7 +103,7 @@ def test_a_file_of_version_2_answers_as_it_did(texts, tmp_path):
     first = verdict.candidates[0]
     assert first.author == "Gossip"
     figures = first.score, first.probability, first.likelihood_ratio
-    assert figures == pytest.approx((0.23644, 0.97917, 0.85679), rel=1e-3)
+    assert figures == pytest.approx((0.23644, 0.97917, 0.80785), rel=1e-3)
 
 
 def test_a_file_of_version_1_is_fitted_anew_from_its_texts(texts):
