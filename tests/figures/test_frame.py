@@ -174,11 +174,9 @@ def test_threads_write_the_same_figures_and_leave_the_settings():
 
 
 def test_a_third_language_is_only_a_catalogue(tmp_path, monkeypatch, request):
-    for file in wording.CATALOGUES.iterdir():
-        if file.name.startswith("en."):
-            german = file.read_text("utf-8").replace("most frequent", "häufigste")
-            (tmp_path / file.name).write_bytes(file.read_bytes())
-            (tmp_path / f"de{file.name[2:]}").write_text(german, "utf-8")
+    english = (wording.CATALOGUES / "en.toml").read_text("utf-8")
+    (tmp_path / "en.toml").write_text(english, "utf-8")
+    (tmp_path / "de.toml").write_text(english.replace("most frequent", "häufigste"), "utf-8")
     monkeypatch.setattr(wording, "CATALOGUES", tmp_path)
     monkeypatch.setattr(wording, "LANGUAGES", ("de", "en"))
     request.addfinalizer(wording.wording_in.cache_clear)

@@ -3,4 +3,4 @@
 from pathlib import Path
 
 CATALOGUES = Path(__file__).with_name("catalogues")
-LANGUAGES = tuple(sorted({file.name.partition(".")[0] for file in CATALOGUES.glob("*.toml")}))
+LANGUAGES = tuple(sorted(file.stem for file in CATALOGUES.glob("*.toml")))

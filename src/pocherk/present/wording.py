@@ -36,12 +36,8 @@ class Wording(Formatter):
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self.phrases = dict(
-            phrase
-            for file in CATALOGUES.glob("*.toml")
-            if file.name.partition(".")[0] == language
-            for phrase in _flattened(tomllib.loads(file.read_text("utf-8")))
-        )
+        catalogue = (CATALOGUES / f"{language}.toml").read_text("utf-8")
+        self.phrases = dict(_flattened(tomllib.loads(catalogue)))
         self._styles: dict[str, Callable[[Any], str]] = {
             "": self.text,
             "count": self.number,
