@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pocherk.core.arrays import Codes, Ids, bounds_of
+from pocherk.core.arrays import Codes, Ids, bounds_of, to_codes
 from pocherk.core.corpus import Originals, RunningText
 from pocherk.core.errors import FileError
 from pocherk.core.kernel import Kernel
@@ -31,6 +31,7 @@ from pocherk.reading.labels import Label
 from pocherk.reading.old_spelling import is_old_russian, repair_characters
 from pocherk.reading.omissions import Counted, counted, marked
 from pocherk.reading.recurring import lines_of
+from pocherk.reading.scanner import Cutting, scan
 from pocherk.reading.tokenizing import Encoder, Tokenizer
 from pocherk.reading.workers import can_start_processes, cluster_map, process_map
 
@@ -127,7 +128,8 @@ def _read(
     elif len(batches) > 1 and _is_mostly_parsing(batches) and can_start_processes():
         # Tokenizing stays here: workers need neither Numba nor a copy of the user's tokenizer.
         parse = partial(open_sources, instructions.text_column)
-        with closing(process_map(parse, batches, _first_name)) as opened:
+        load_kernels = partial(scan, to_codes(" "), Cutting())
+        with closing(process_map(parse, batches, _first_name, load_kernels)) as opened:
             yield from parallel_map(partial(_encoded, instructions), opened)
     else:
         yield from parallel_map(partial(read_batch, instructions), batches)
@@ -250,7 +252,7 @@ def read_batch(instructions: Instructions, sources: Sequence[Source]) -> list[Ba
 def _encoded(instructions: Instructions, texts: list[Opened | FileError]) -> list[Batch]:
     """One mailbox or table may hold many batches' worth, too much to work on at once."""
     parts = batched(
-        texts, lambda it: len(it.document.text) if isinstance(it, Opened) else 0, 2 * BATCH_BYTES
+        texts, lambda it: len(it.document.text) if isinstance(it, Opened) else 0, BATCH_BYTES
     )
     texts.clear()
     return [encode_batch(instructions, part) for part in _drained(parts)]

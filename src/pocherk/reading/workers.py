@@ -34,9 +34,15 @@ def can_start_processes() -> bool:
 
 
 def process_map(
-    work: Callable[[Item], Outcome], items: Sequence[Item], name_of: Callable[[Item], object]
+    work: Callable[[Item], Outcome],
+    items: Sequence[Item],
+    name_of: Callable[[Item], object],
+    meanwhile: Callable[[], object] = int,
 ) -> Generator[Outcome, None, None]:
-    """Map in order over fresh processes, which end when the generator does or is closed."""
+    """Map in order over fresh processes, which end when the generator does or is closed.
+
+    ``meanwhile`` is called here while they start.
+    """
     # Unlike the standard pool, loky does not run the user's script again in each worker.
     from loky import ProcessPoolExecutor
 
@@ -48,6 +54,7 @@ def process_map(
     try:
         with _interrupts_ignored():
             pool.submit(int)  # The first task starts the workers.
+        meanwhile()
         ahead = _AHEAD_FOR_EACH_WORKER * workers
         for outcome in bounded_map(pool, work, items, ahead, _await_queueing):
             yield outcome

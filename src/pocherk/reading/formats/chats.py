@@ -62,6 +62,7 @@ _PLACEHOLDER = re.compile(
     r"|(?:изображение|видео|аудио(?:файл)?|стикер|GIF|документ) отсутствует)\Z",
     re.MULTILINE,
 )
+_SIGNS_OF_PLACEHOLDERS = ("<", ")", "omitted", "отсутствует", _MARK)
 # A marked line, or what copying several messages at once gives: others' words, to the end.
 _QUOTED = re.compile(
     r"^> .*|^\[\d[\d./:, -]{7,20}[^\]\n]{0,16}\] [^:\n]{1,80}: (?s:.*)", re.MULTILINE
@@ -123,12 +124,13 @@ def _whatsapp_message(entry: str, sent: str) -> Document:
         return NO_TEXT
     text = entry[sender.end() :].rstrip("\n")
     spaced = text.rstrip().replace("\xa0", " ")
-    placeholders = list(spans_of("markup", _PLACEHOLDER, spaced))
+    may_hold_one = any(map(spaced.__contains__, _SIGNS_OF_PLACEHOLDERS))
+    placeholders = list(spans_of("markup", _PLACEHOLDER, spaced)) if may_hold_one else []
     has_caption = placeholders and placeholders[0].start == 0
     if not has_caption and _NO_WORDS_OF_THEIRS.fullmatch(spaced):
         return NO_TEXT
-    omitted = [*placeholders, *spans_of("quote", _QUOTED, text)]
-    return message(text, omitted, author=author, date=sent)
+    quoted = spans_of("quote", _QUOTED, text) if ">" in text or "[" in text else ()
+    return message(text, [*placeholders, *quoted], author=author, date=sent)
 
 
 @lru_cache(4096)

@@ -24,7 +24,7 @@ def message(text: str, omitted: Iterable[Span] = (), **columns: str) -> Document
     return Document(
         text,
         metadata={column: value for column, value in columns.items() if value},
-        omitted=(*omitted, *spans_of("link", _MENTION, text)),
+        omitted=(*omitted, *(spans_of("link", _MENTION, text) if "@" in text else ())),
         typed=True,
     )
 
