@@ -27,6 +27,11 @@ def identities(names):
         ("Ann/The_Sea|Ann/The_Sky|Bob/The_Sun|Bob/The_End", ["Ann", "Ann", "Bob", "Bob"]),
         ("Ann/War_1|Ann/War_2|Bob/Sea_1|Bob/Sea_2", ["Ann", "Ann", "Bob", "Bob"]),
         ("Leo Tolstoy/Tolstoy_Anna|Gan/Gan_Ideal", ["Leo Tolstoy", "Gan"]),
+        ("A._B._Moss_Market|C.D._Fern_River", ["A._B._Moss", "C.D._Fern"]),
+        (
+            "Мох А.Б. Река|Мох А.Б. Торг|Мох В.Г. Зима|Мох В.Г. Сад",
+            ["Мох А.Б.", "Мох А.Б.", "Мох В.Г.", "Мох В.Г."],
+        ),
         ("known/Jay_02|known/Madison_10|disputed/Disputed_49", ["Jay", "Madison", "Disputed"]),
         ("known/Gogol/Nos|known/Gan/Ideal|questioned/letter", ["Gogol", "Gan", None]),
         ("1830s/Gogol_Nos|1840s/Gan_Ideal", ["Gogol", "Gan"]),

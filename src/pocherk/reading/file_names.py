@@ -11,7 +11,11 @@ GUESS = "guess"
 """The source of a reading of file names that yields to the files' headers."""
 
 _DASH = re.compile(r"_[-–—]+_|_{2,}| +[-–—]+ +")
-_WEAK_SEPARATORS = {". ": re.compile(r"(.*?\w\w)\. (.+)"), "-": re.compile(r"(\w+)-(.+)")}
+_WEAKLY_SEPARATED = {
+    "{author} {author} {title}": re.compile(r"([\w-]{2,} \w\.\w\.) (.+)"),
+    "{author}. {title}": re.compile(r"(.*?\w\w)\. (.+)"),
+    "{author}-{title}": re.compile(r"(\w+)-(.+)"),
+}
 _NUMBER_IN_FRONT = re.compile(r"[(\[]?\d[\d.:-]*[)\]]?(?:_[-–—]_| [-–—] |_|(?<=[.)\]]) )")
 _CODE = re.compile(r"([^\W\d_]{1,6})-?\d{3,}[a-z]?")
 # Codes with these letters number people, and not texts.
@@ -25,9 +29,10 @@ _COMMON_WORD = re.compile(
     r"|книга|текст|письмо|рассказ|статья|сочинение|эссе|черновик|копия)[\W\d_]*",
     re.IGNORECASE,
 )
-# Words that begin a surname. The second group are also whole names, as Du is.
+# Initials, and words that begin a surname. The second group are also whole names, as Du is.
 _PARTICLE = re.compile(
-    r"van|von|vom|zu|de|der|den|del|della|des|dos|ter|ten|ibn|st\.?|saint|mc|фон|де|дер|ибн|сен"
+    r"(?:[^\W\d_]\.){1,3}"
+    r"|van|von|vom|zu|de|der|den|del|della|des|dos|ter|ten|ibn|st\.?|saint|mc|фон|де|дер|ибн|сен"
     r"|(?P<name>la|le|du|di|da|al|el|ben|bin|mac|ван|ла|ле|дю|ди|да|аль|эль|бен)",
     re.IGNORECASE,
 )
@@ -97,14 +102,14 @@ def _without_number(stems: Sequence[str]) -> list[Reading]:
 
 def _at_weak_separator(stems: Sequence[str]) -> list[Reading]:
     """Titles have hyphens and full stops too, so these count only between names that recur."""
-    for separator, name in _WEAK_SEPARATORS.items():
+    for pattern, name in _WEAKLY_SEPARATED.items():
 
         def split(stem: str, name: re.Pattern[str] = name) -> Naming:
             found = name.fullmatch(stem)
             return Naming(_whole(found[1]).author, found[2]) if found else Naming(None, stem)
 
-        if any(separator in stem for stem in stems):
-            reading = _reading(f"{{author}}{separator}{{title}}", stems, stems, split)
+        if any(map(name.fullmatch, stems)):
+            reading = _reading(pattern, stems, stems, split)
             if _recur([it.author for it in reading.namings]) and look_like_authors(reading.namings):
                 return [Reading(GUESS, reading.pattern, reading.namings)]
     return []

@@ -41,6 +41,8 @@ _CHAPTER = re.compile(
     r"|(?:prologue|epilogue|preface|пролог|эпилог|предисловие)$)",
     re.IGNORECASE,
 )
+_CATALOGUES = ("pg", "id")
+"""Before the number of a whole work in a library, as in Gutenberg's pg158."""
 _EDGE = " _-.,([#№/–—"
 
 
@@ -65,12 +67,14 @@ def split_volume(title: str) -> Title:
     """
     >>> split_volume("VoynaIMir2").base, split_volume("Война и мир. Том II").base
     ('VoynaIMir', 'Война и мир')
+    >>> split_volume("pg158").base
+    'pg158'
     """
     named = _NAMED_VOLUME.search(title)
     number = named or _LAST_NUMBER.search(title)
     if number:
         base = title[: number.start()].rstrip(_EDGE)
-        if any(character.isalpha() for character in base):
+        if any(character.isalpha() for character in base) and base not in _CATALOGUES:
             return Title(base, named=named is not None)
     return Title(title)
 
