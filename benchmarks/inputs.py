@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import shutil
 import sys
 import tempfile
@@ -12,6 +13,8 @@ from itertools import product
 from pathlib import Path
 
 from timing import HERE, SHARED
+
+from pocherk.core.parallel import batched
 
 RUSSIAN, ENGLISH = SHARED / "corpora/russian-novels", SHARED / "corpora/english-novels"
 FEDERALIST = SHARED / "corpora/federalist"
@@ -140,3 +143,53 @@ EXPORTS = {
 
 def by_author(author):
     return folder(author, lambda: (it for it in novels().items() if it[0].startswith(author)))
+
+
+def invented_authors(count, words):
+    """Each one's sentences, drawn from four English novels. No sentence is drawn twice."""
+    generator, runs = random.Random(0), []
+    for file in sorted(ENGLISH.iterdir()):
+        sentences = re.split(r"(?<=[a-z]{3}[.!?]) ", " ".join(file.read_text("utf-8").split()))
+        generator.shuffle(sentences)
+        runs += batched(sentences, lambda it: it.count(" ") + 1, words // 4)[:-1]
+    generator.shuffle(runs)
+    for number in range(count):
+        own = [sentence for run in runs[4 * number : 4 * number + 4] for sentence in run]
+        yield f"Author{number:04}", generator.sample(own, len(own))
+
+
+@cache
+def _essays():
+    """Four texts of 2,000 words by each of 1,000 authors."""
+    return [
+        (author, [" ".join(sentences[at::4]) for at in range(4)])
+        for author, sentences in invented_authors(1000, 8000)
+    ]
+
+
+def essays(authors, texts):
+    """Two ranges: of the authors, and of each one's four texts."""
+    name = f"essays-{authors.start}-{authors.stop}-{texts.start}-{texts.stop}"
+    named = ((at, text) for at in authors for text in texts)
+    return folder(
+        name, lambda: ((f"{_essays()[at][0]}_{it}", _essays()[at][1][it]) for at, it in named)
+    )
+
+
+def chat(senders=50, messages=50_000):
+    """A Telegram export with a sentence to a message, and 20 more of each sender's as one text."""
+    export = SCRATCH / f"chat-{senders}-{messages}.json"
+
+    def questioned():
+        each = messages // senders
+        authors = dict(invented_authors(senders, 50 * each))
+        records = [
+            {"type": "message", "date": "2020-01-01T12:00:00", "from": author, "from_id": author}
+            | {"id": len(authors) * at + number, "text": sentences[at]}
+            for at in range(each)
+            for number, (author, sentences) in enumerate(authors.items())
+        ]
+        export.write_text(json.dumps({"type": "private_group", "id": 1, "messages": records}))
+        return [(f"{author}_new", "\n".join(it[-20:])) for author, it in authors.items()]
+
+    return export, folder(f"{export.stem}-questioned", questioned)

@@ -6,7 +6,7 @@ import pocherk
 from pocherk.corpus import delta_profiles, frequency_table
 from pocherk.engine import reference
 from pocherk.engine.calibration import Level
-from pocherk.engine.methods.whitened import whiten
+from pocherk.engine.methods.whitened import Samples, whiten
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 
@@ -24,11 +24,12 @@ def test_whitening_agrees_with_the_plain_formulas():
         return np.linalg.inv(residuals(groups).T @ residuals(groups) + np.eye(30))
 
     targets = random.normal(size=(2, 30))
-    weights, errors = whiten(targets, residuals(authors), works, authors, shares)
+    _, reflected = Samples(vectors, np.arange(len(vectors)), authors, shares).apart()
+    weights, errors = whiten(targets, reflected, works, authors, shares)
     assert weights == pytest.approx(targets @ inverse(authors), abs=1e-5)
     # The mean of two works errs by half their difference, in a metric that has not seen it.
     half = (vectors[:3].mean(axis=0) - vectors[3:6].mean(axis=0)) / 2
-    assert errors[0] == pytest.approx(half @ inverse(np.minimum(works, 2)) @ half)
+    assert errors[0] == pytest.approx(half @ inverse(np.minimum(works, 2)) @ half, rel=1e-5)
 
 
 def test_the_lead_is_the_sum_of_the_features_parts(model, texts):

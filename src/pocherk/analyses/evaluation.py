@@ -17,7 +17,6 @@ from pocherk.engine.decision import FEWEST_WORDS, Policy, outcome_of
 from pocherk.engine.model import Model
 from pocherk.engine.reference import Reference, balanced
 from pocherk.engine.trials import Trial
-from pocherk.engine.tuning import TUNING
 
 Gap = Literal["no-held-out", "few-candidates"]
 """Why figures are missing: all of them, or those on outsiders."""
@@ -199,7 +198,7 @@ def _judged(model: Model, trial: Trial, tokens: int, policy: Policy, as_outsider
     trials, prior = model.trials, model.calibration().prior
     tokens = min(tokens, trials.passage)
     own = trials.at(tokens)
-    folds = own.authors % TUNING.folds if as_outsiders else own.folds
+    folds = own.authors % trials.reference.folds if as_outsiders else own.folds
 
     def weigh(fold: int, rows: Ints) -> Weighed:
         level = Level.of(own.select(folds != fold), trials, tokens, model.weights, as_outsiders)

@@ -132,11 +132,19 @@ class Imposters:
 
     def __init__(self, known: Reference, seed: int) -> None:
         self._known, self.method = known, Classic.of(known, n_mfw=WORDS)
-        self._owners = known.author_of_bundle
+        self._owners, self._seed = known.author_of_bundle, seed
         random = np.random.default_rng(seed)
         size = len(self.method.features)
         self._words = (random.random((size, ROUNDS)).argsort(axis=0) < size / 2).astype(float)
         self._turns = random.random((len(self._owners), ROUNDS))
+
+    @classmethod
+    def of(cls, model: Model, seed: int) -> "Imposters":
+        """A model keeps the last that it was asked for."""
+        last: Imposters | None = model.prepared.get("imposters")
+        if last is None or last._seed != seed:
+            last = model.prepared["imposters"] = cls(model.trials.reference, seed)
+        return last
 
     def scores(
         self, frequencies: Vectors, authors: Iterable[int], hidden: Ints | None = None
@@ -198,7 +206,7 @@ def verify_texts(
     column, bounds = model.authors.index(author), bounds_of_ratio(model.cohort)
     with np.errstate(over="ignore"):
         unbounded = np.exp(log_ratios_of(weighed, column, closed_set, impostors))
-    imposters = Imposters(model.trials.reference, seed) if model.has_texts else None
+    imposters = Imposters.of(model, seed) if model.has_texts else None
     counter = imposters and imposters.method.counter(examination.running)
     reasons, findings, scales = examination.reasons(Policy()), [], {}
     for row, question in enumerate(track(examination.questions, Message("working.verifying"))):

@@ -1,9 +1,10 @@
 """The features that make the first candidate's lead over the second, and where they stand."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -109,24 +110,35 @@ class _Seen(NamedTuple):
     feature: str
     occurrences: float
 
-    def repeats(self, other: "_Seen") -> bool:
-        """Whether it says again what the other says: 'pon_' or 'upon ‹word›' after 'upon'."""
-        a, b, as_often = self.feature, other.feature, self.occurrences == other.occurrences
-        fewer, more = sorted([self.occurrences, other.occurrences])
-        if self.kind in ("habit", "line"):
-            habit = habit_of(a)
-            return self.kind == other.kind and (a in b or b in a or (habit or a) == habit_of(b))
-        if self.kind == "spelling":
-            return other.kind in ("word", "spelling") and a.lower() == b.lower()
-        if self.kind == "letters" and other.kind == "letters":
-            ends = 2 if as_often else 3
-            return a[:ends] in b or a[-ends:] in b
-        if self.kind == "letters":
-            return other.kind == "word" and a in f"_{b}_"
-        if self.kind not in ("pair", "triple") or other.kind in _NOT_TOKENS or 2 * fewer < more:
-            return False
-        own, others = (set(it.split()).difference(PLACEHOLDERS) for it in (a, b))
-        return bool(own and others) and (own <= others or others <= own)
+    def repeats(self, others: Iterable["_Seen"]) -> bool:
+        """Whether it says again what another says: 'pon_' or 'upon ‹word›' after 'upon'."""
+        kind, own, times = self
+        if kind in ("habit", "line"):
+            habit = habit_of(own) or own
+            alike = (it.feature for it in others if it.kind == kind)
+            return any(own in it or it in own or habit == habit_of(it) for it in alike)
+        if kind == "spelling":
+            words = (it.feature.lower() for it in others if it.kind in ("word", "spelling"))
+            return own.lower() in words
+        if kind == "letters":
+            for other_kind, other, other_times in others:
+                if other_kind == "word" and own in f"_{other}_":
+                    return True
+                ends = 2 if times == other_times else 3
+                if other_kind == "letters" and (own[:ends] in other or own[-ends:] in other):
+                    return True
+        elif kind in ("pair", "triple") and (spelled := _spelled_in(own)):
+            for other_kind, other, other_times in others:
+                if other_kind not in _NOT_TOKENS and times / 2 <= other_times <= 2 * times:
+                    theirs = _spelled_in(other)
+                    if theirs and (spelled <= theirs or theirs <= spelled):
+                        return True
+        return False
+
+
+@lru_cache(1 << 14)
+def _spelled_in(pattern: str) -> frozenset[str]:
+    return frozenset(pattern.split()).difference(PLACEHOLDERS)
 
 
 class Explanation:
@@ -140,10 +152,11 @@ class Explanation:
         terms = [
             self._terms(method, first, second) for method in np.flatnonzero(self._weights).tolist()
         ]
-        self._favouring, self._repeats = _strongest(
-            [it for own, _ in terms for it in own], FAVOURING
-        )
-        self._against = _strongest([it for _, own in terms for it in own], AGAINST)[0]
+        favouring = list(_by_strength([it for own, _ in terms for it in own], FAVOURING))
+        against = _by_strength([it for _, own in terms for it in own], AGAINST)
+        self._favouring = [term for term, is_shown in favouring if is_shown]
+        self._repeats = [term for term, is_shown in favouring if not is_shown]
+        self._against = list(islice((term for term, is_shown in against if is_shown), AGAINST))
         self._clues = list(self._found(self._favouring + self._against))
 
     def evidence(self, delta_author: str) -> Evidence:
@@ -169,37 +182,35 @@ class Explanation:
     def _terms(self, method: int, first: int, second: int) -> list[list[_Term]]:
         """Those for the first candidate, and those for the second."""
         question, model = self._question, self._model
-        counts = self._examination.counters[method].counts(question.span)[0].astype(float)
+        counts = self._examination.counters[method].counts(question.span)[0].astype(int)
         rates = 1000 * counts / max(question.words - question.passed_over, 1)
         own, other = (model.profile(method, author) for author in (first, second))
         scorer = question.fit.scorers[method]
         parts = self._weights[method] * scorer.margin_parts(self._vectors[method], first, second)
         # A weight may only offset its neighbours'. Show those that the plain rates bear out.
-        leaning = np.sign((rates - (own.rates + other.rates) / 2) * (own.rates - other.rates))
+        excess = rates - (own.rates + other.rates) / 2
+        leaning = np.sign(excess * (own.rates - other.rates))
         is_own = own.rates > other.rates
         due = np.maximum(own.rates, other.rates) * question.words / 1000
-        often = np.where(rates > (own.rates + other.rates) / 2, counts, due)
+        often = np.where(excess > 0, counts, due)
         spread = np.where(is_own, own.spread, other.spread)
         recurs = (often >= _RECURS) & (spread > _WIDESPREAD)
         # Whole words and patterns can be looked up and argued about; letter runs hardly.
         is_letters = _is_letters(model.methods[method].features)
-        spread = spread * np.where(is_letters, _LETTERS_MERIT, 1)
-        sides = []
+        spread[is_letters] *= _LETTERS_MERIT
+        merits = leaning * parts * np.minimum(often / _RECURS, 1) * spread
+        sides, features, is_borne_out = [], model.methods[method].features, merits > 0
         for side in (1, -1):
-            merit = side * parts * (leaning == side) * np.minimum(often / _RECURS, 1) * spread
-            ranks = np.where(merit > 0, merit + recurs * merit.max(), 0)
-            best = np.argpartition(-ranks, min(_CONSIDERED, len(ranks) - 1))[:_CONSIDERED]
+            columns = np.flatnonzero(is_borne_out & (leaning == side))
+            if len(columns) > _CONSIDERED:
+                ranks = merits[columns] + recurs[columns] * merits[columns].max()
+                columns = np.sort(columns[np.argpartition(-ranks, _CONSIDERED)[:_CONSIDERED]])
+            figures = parts, counts, rates, own.rates, other.rates
+            rows = zip(*(it[columns].tolist() for it in (recurs, merits, *figures)), strict=True)
             sides.append(
                 [
-                    _Term(
-                        *((bool(recurs[at]), float(merit[at])), method, at),
-                        _Seen(*model.methods[method].features.spell(at), counts[at]),
-                        (
-                            *(float(parts[at]), int(counts[at]), float(rates[at])),
-                            *(float(own.rates[at]), float(other.rates[at])),
-                        ),
-                    )
-                    for at in sorted(best[ranks[best] > 0].tolist())
+                    _Term(row[:2], method, at, _Seen(*features.spell(at), row[3]), row[2:])
+                    for at, row in zip(columns.tolist(), rows, strict=True)
                 ]
             )
         return sides
@@ -233,18 +244,17 @@ def _is_letters(features: Features) -> Flags:
     return flags
 
 
-def _strongest(terms: list[_Term], most: int) -> tuple[list[_Term], list[_Term]]:
-    """Those to show, and those that only repeat one of them."""
+def _by_strength(terms: list[_Term], most: int) -> Iterator[tuple[_Term, bool]]:
+    """So many to show, and those that only repeat one of them; and whether each is to be shown."""
     terms = [it for it in terms if it.seen.kind != "habit" or habit_of(it.seen.feature)]
     words = [it.seen for it in terms if it.seen.kind == "word"]
-    shown: list[_Term] = []
-    repeats = []
+    shown: list[_Seen] = []
     for term in sorted(terms, key=lambda it: it.rank, reverse=True):
-        if any(map(term.seen.repeats, [*words, *(it.seen for it in shown)])):
-            repeats.append(term)
+        if term.seen.repeats(chain(shown, words)):
+            yield term, False
         elif len(shown) < most:
-            shown.append(term)
-    return shown, repeats
+            shown.append(term.seen)
+            yield term, True
 
 
 def passages(examination: Examination, row: int) -> Iterator[Passage]:

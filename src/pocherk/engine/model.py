@@ -61,6 +61,8 @@ class Model:
     source: Trials | Kept
     scope: Scope = EVERYTHING
     calibrations: dict[Uses, Calibration] = field(default_factory=dict)
+    prepared: dict[str, Any] = field(default_factory=dict)
+    """What analyses have made of the known texts, kept for the next question."""
     _profiles: dict[tuple[int, int], Profile] = field(default_factory=dict)
     _last_counters: list[tuple[Ids, list[Counter]]] = field(default_factory=list)
 
@@ -76,10 +78,10 @@ class Model:
         methods = (LEADING[method].of(reference, **options), *(it.of(reference) for it in joining))
         trials, cohort = Trials.of(reference, methods), reference.cohort
         # Every use needs the folds. Fitting them here keeps the first question as quick as any.
-        _ = trials.work_folds
+        whole, _ = trials.whole, trials.work_folds
         authors = reference.names[: cohort.candidates]
         weights = method_weights(trials, [it.weight for it in joining])
-        return cls(authors, cohort, methods, weights, trials.whole, trials, reference.scope)
+        return cls(authors, cohort, methods, weights, whole, trials, reference.scope)
 
     @property
     def trials(self) -> Trials:

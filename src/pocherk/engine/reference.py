@@ -1,5 +1,7 @@
 """The known and background texts as works, in folds, to learn from and to be tried on."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -20,6 +22,10 @@ from pocherk.features.style.syntax import with_tags
 from pocherk.features.windows import equal_parts, spaced_windows
 
 MOST_CANDIDATES = 1000
+# Each fold holds a row of weights for every author, so a large cohort has fewer folds.
+_MANY_AUTHORS, _FOLDS_OF_MANY = 300, 3
+# In words. Anyone may write a shorter text twice.
+_STOCK_PHRASE = 30
 
 
 class Cohort(NamedTuple):
@@ -72,13 +78,23 @@ class Reference:
         known = len(corpus) if known is None else known
         hands = [(row >= known, entry.author or "") for row, entry in enumerate(corpus.entries)]
         keys = [(hand, entry.work) for hand, entry in zip(hands, corpus.entries, strict=True)]
-        merged = linked_groups(
-            (keys[a], keys[b]) for a, b in inspection.links if hands[a] == hands[b]
-        )
+        copies = list(_copies(inspection.duplicates, hands))
+        # The same "Thanks!" in two threads does not make them one work.
+        sizes, lengths = Counter(keys), inspection.words.lengths
+        links = [
+            (a, b)
+            for a, b in (*copies, *((it.row, it.holder) for it in inspection.shared))
+            if hands[a] == hands[b]
+            and (
+                min(lengths[a], lengths[b]) >= _STOCK_PHRASE
+                or sizes[keys[a]] == sizes[keys[b]] == 1
+            )
+        ]
+        merged = linked_groups((keys[a], keys[b]) for a, b in links)
         keys = [merged.get(key, key) for key in keys]
         authors, works = _numbered(hands), _numbered(keys)
         is_copy = np.zeros(len(keys), bool)
-        is_copy[[copy for first, copy in inspection.copies if keys[first] == keys[copy]]] = True
+        is_copy[[copy for first, copy in copies if keys[first] == keys[copy]]] = True
         books = books_of(inspection.words, works, authors[np.unique(works, return_index=True)[1]])
         order = np.argsort(books, kind="stable")
         book_of_work = np.unique(books[order], return_inverse=True)[1]
@@ -100,6 +116,10 @@ class Reference:
             np.bincount(self.author_of_work[firsts]),
             np.bincount(self.author_of_work, self.work_words).astype(float),
         )
+
+    @property
+    def folds(self) -> int:
+        return _FOLDS_OF_MANY if len(self.names) > _MANY_AUTHORS else TUNING.folds
 
     @cached_property
     def running(self) -> RunningText:
@@ -143,7 +163,7 @@ class Reference:
         parts = np.clip(units.lengths // TUNING.part_of_only_work, 2, 4).clip(max=units.lengths)
         units, source = equal_parts(units, np.where(np.bincount(owners)[owners] > 1, 1, parts))
         counts = np.bincount(owners[source])
-        return _grouped(units, owners[source], np.minimum(counts, TUNING.folds))
+        return _grouped(units, owners[source], np.minimum(counts, self.folds))
 
     @cached_property
     def bundles(self) -> Stream:
@@ -163,7 +183,7 @@ class Reference:
 
     @cached_property
     def fold_of_bundle(self) -> Ints:
-        return _holders(self.shares, self.bundles) % TUNING.folds
+        return _holders(self.shares, self.bundles) % self.folds
 
     @cached_property
     def bundle_weights(self) -> Floats:
@@ -227,6 +247,17 @@ def balanced(authors: Ints, units: Ints) -> Floats:
     weights = 1 / np.bincount(units)[units]
     weights /= np.bincount(authors, weights)[authors]
     return weights / max(weights.sum(), 1)
+
+
+def _copies(
+    duplicates: list[list[int]], hands: list[tuple[bool, str]]
+) -> Iterator[tuple[int, int]]:
+    """Each copy's row, after that of the same author's first text with its words."""
+    for rows in duplicates:
+        firsts: dict[tuple[bool, str], int] = {}
+        for row in rows:
+            if (first := firsts.setdefault(hands[row], row)) != row:
+                yield first, row
 
 
 def _numbered(keys: list[tuple[bool, str]] | list[tuple[tuple[bool, str], str]]) -> Ints:

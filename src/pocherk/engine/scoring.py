@@ -50,6 +50,8 @@ class Scorer(Protocol):
     def lengths(self) -> Floats:
         """How far each centre lies from the middle of them all."""
 
+    def centres_in(self, columns: Ints) -> Vectors: ...
+
     def scores(self, vectors: Vectors) -> Floats:
         """Shape (texts, authors). Higher is closer."""
 
@@ -133,8 +135,9 @@ class Kinds:
         axes = axes * np.sqrt(spread)[:, None]
         return cls(columns, *(it.astype(np.float32) for it in (origin, 1 / spread, axes)))
 
-    def points(self, vectors: Vectors) -> tuple[Floats, Floats]:
-        z = ((vectors[:, self.columns] - self.origin) * self.scale).astype(float)
+    def points(self, common: Vectors) -> tuple[Floats, Floats]:
+        """From the vectors' ``columns``."""
+        z = ((common - self.origin) * self.scale).astype(float)
         return z @ self.axes, z
 
 
@@ -171,17 +174,17 @@ class Fit:
         return np.stack([scorer.scores(own) for scorer, own in pairs], axis=1)
 
     def distances(self, vectors: Vectors) -> Floats:
+        own = self.kinds.points(vectors[:, self.kinds.columns])
         squares = [
             (points**2).sum(axis=1)[:, None] + (centres**2).sum(axis=1) - 2 * points @ centres.T
-            for points, centres in zip(self.kinds.points(vectors), self._centres, strict=True)
+            for points, centres in zip(own, self._centres, strict=True)
         ]
         return np.log(np.maximum(np.stack(squares, axis=1), 1e-12))
 
     @cached_property
     def _centres(self) -> list[Floats]:
-        return [
-            np.vstack([it, it.mean(axis=0)]) for it in self.kinds.points(self.scorers[0].centres)
-        ]
+        points = self.kinds.points(self.scorers[0].centres_in(self.kinds.columns))
+        return [np.vstack([it, it.mean(axis=0)]) for it in points]
 
 
 def mark(

@@ -21,7 +21,9 @@ from pocherk.engine.tuning import TUNING
 
 FEWEST_FOR_OUTSIDERS = 3
 """Leaving an author out must leave two to choose between."""
-_TOKENS_AT_ONCE, _SPANS_AT_ONCE, _TRIALS_KEPT = 300_000, 128, 2
+_TOKENS_AT_ONCE, _SPANS_AT_ONCE = 300_000, 128
+# Of all the trials that are kept for the next question, but for the last.
+_SCORES_KEPT = 1_000_000
 
 
 class Trial(NamedTuple):
@@ -88,7 +90,7 @@ class Trials:
     def at(self, tokens: int) -> Trial:
         """Passages of this length, each with its work held out."""
         if tokens not in self._held_out:
-            if len(self._held_out) >= _TRIALS_KEPT:
+            while sum(it.marks.scores.size for it in self._held_out.values()) > _SCORES_KEPT:
                 del self._held_out[next(iter(self._held_out))]
             self._held_out[tokens] = self.held_out(self.reference.passages(tokens))
         return self._held_out[tokens]
@@ -116,7 +118,7 @@ class Trials:
 
     @property
     def _author_fold_of_bundle(self) -> Ints:
-        return self.reference.author_of_bundle % TUNING.folds
+        return self.reference.author_of_bundle % self.reference.folds
 
     def _fit(self, bundles: Flags) -> Fit:
         return Fit(tuple(training.fit(bundles) for training in self.trainings), self._kinds)

@@ -44,6 +44,9 @@ class DeltaScorer:
     statistics: Vectors
     variant: str
 
+    def centres_in(self, columns: Ints) -> Vectors:
+        return self.centres[:, columns]
+
     def scores(self, vectors: Vectors) -> Floats:
         """Distances, with a minus sign."""
         return -between(self._scaled(vectors), self._profiles, self._metric)

@@ -1,6 +1,7 @@
 """Cosine Delta in a space where the variation within authors has been divided out."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self, cast
 
 import numpy as np
@@ -18,9 +19,47 @@ from pocherk.features.style.syntax import Tagged
 
 
 @dataclass(frozen=True, eq=False)
+class Samples:
+    """Some rows of the vectors, in order of author. All the folds share the vectors themselves."""
+
+    vectors: Vectors
+    rows: Ints
+    authors: Ints
+    shares: Floats
+
+    def means(self, columns: Ints | slice) -> Vectors:
+        """Of each author."""
+        values, masses = self.vectors[:, columns], np.bincount(self.authors, self.shares)
+        weights = (self.shares / masses[self.authors]).astype(np.float32)[:, None]
+        means = np.zeros((len(masses), values.shape[1]), np.float32)
+        for row, author, weight in zip(self.rows, self.authors, weights, strict=True):
+            means[author] += weight * values[row]
+        return means
+
+    def apart(self) -> tuple[Vectors, Vectors]:
+        """Each author's mean, and the weighted residuals from it.
+
+        An author's residuals sum to 0, so a Householder reflection gives them in one row fewer,
+        with the same covariance.
+        """
+        masses, size = np.bincount(self.authors, self.shares), self.vectors.shape[1]
+        means = np.empty((len(masses), size), np.float32)
+        residuals = np.empty((len(self.rows) - len(masses), size), np.float32)
+        shares, leans = self.shares.astype(np.float32), _leans(self.authors, self.shares).tolist()
+        for author, (first, last) in enumerate(zip(*_runs(self.authors), strict=True)):
+            own = self.vectors[self.rows[first:last]]
+            mean = means[author] = shares[first:last] @ own / np.float32(masses[author])
+            kept = residuals[first - author : last - author - 1]
+            np.subtract(own[:-1], mean + leans[author] * (own[-1] - mean), out=kept)
+            kept *= np.sqrt(shares[first : last - 1])[:, None]
+        return means, residuals
+
+
+@dataclass(frozen=True, eq=False)
 class WhitenedScorer:
     authors: Ints
-    centres: Vectors
+    samples: Samples
+    """Only a fit that is explained or saved needs all of its centres again."""
     origin: Vectors
     scale: Vectors
     """One over each feature's standard deviation; 0 for a feature that is not used."""
@@ -39,8 +78,8 @@ class WhitenedScorer:
         authors, columns = np.unique(reference.author_of_bundle[owners], return_inverse=True)
         shares = reference.bundle_weights[owners] / np.bincount(owners)[owners]
         shares /= shares.sum()
-        residuals, works = vectors[kept], reference.work_of_bundle[owners]
-        centres = _take_out_centres(residuals, columns, shares)
+        samples = Samples(vectors, np.flatnonzero(kept), columns, shares)
+        (targets, residuals), works = samples.apart(), reference.work_of_bundle[owners]
         by_chance = training.counter.chance.variance * (
             shares @ (BLOCK_TOKENS / chunks.lengths[kept])
         )
@@ -50,15 +89,23 @@ class WhitenedScorer:
         residuals *= scale
         masses = np.bincount(columns, shares).astype(float)
         pulls = _pulls(masses)
-        origin = (pulls @ centres).astype(np.float32)
-        targets = (centres - origin) * scale
+        origin = np.einsum("i,ij->j", pulls, targets).astype(np.float32)
+        targets -= origin
+        targets *= scale
         weights, errors = whiten(targets, residuals, works, columns, shares)
         lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", weights, targets), 1e-12), dtype=float)
         weights /= lengths[:, None].astype(np.float32)
         # A centre made of little text lies far from everything, its own author's new texts too.
         errors = _trusted(errors, masses, _has_works(works, columns))
         offsets = (pulls * errors - pulls**2 @ errors) / lengths
-        return cls(authors, centres, origin, scale, weights, offsets * is_used.any(), lengths)
+        return cls(authors, samples, origin, scale, weights, offsets * is_used.any(), lengths)
+
+    @cached_property
+    def centres(self) -> Vectors:
+        return self.samples.means(slice(None))
+
+    def centres_in(self, columns: Ints) -> Vectors:
+        return self.samples.means(columns)
 
     def scores(self, vectors: Vectors) -> Floats:
         z = vectors - self.origin
@@ -83,8 +130,9 @@ class WhitenedScorer:
 
     @classmethod
     def restored(cls, stored: Stored) -> "WhitenedScorer":
-        keys = ("centres", "origin", "scale", "weights", "offsets", "lengths")
-        return cls(np.arange(len(stored["centres"])), *(stored[key] for key in keys))
+        rows, keys = np.arange(len(stored["centres"])), ("origin", "scale", "weights", "offsets")
+        samples = Samples(stored["centres"], rows, rows, np.ones(len(rows)))
+        return cls(rows, samples, *(stored[key] for key in (*keys, "lengths")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,16 +206,10 @@ def _runs(labels: Ints) -> tuple[Ints, Ints]:
     return bounds[:-1], bounds[1:]
 
 
-def _take_out_centres(vectors: Vectors, authors: Ints, shares: Floats) -> Vectors:
-    """Turn the vectors into weighted residuals, and return the centres."""
-    masses = np.bincount(authors, shares)
-    centres = np.empty((len(masses), vectors.shape[1]), np.float32)
-    for author, (first, last) in enumerate(zip(*_runs(authors), strict=True)):
-        own, weights = vectors[first:last], shares[first:last].astype(np.float32)
-        centres[author] = weights @ own / masses[author]
-        own -= centres[author]
-        own *= np.sqrt(weights)[:, None]
-    return centres
+def _leans(authors: Ints, shares: Floats) -> Floats:
+    """For each author, how much of the last residual the reflection takes from the others."""
+    roots = np.sqrt(shares[_runs(authors)[1] - 1] / np.bincount(authors, shares))
+    return np.asarray(roots / (1 + roots))
 
 
 def _pulls(masses: Floats) -> Floats:
@@ -201,14 +243,15 @@ def whiten(
 ) -> tuple[Vectors, Floats]:
     """``targets @ inv(R.T @ R + I)``, and the squared error of each author's centre in that metric.
 
-    ``R`` is the chunks' residuals in z-scores, each times the root of its share of the weight.
+    ``R`` is the chunks' residuals in z-scores, as ``Samples.apart`` gives them.
     Adding ``I`` takes the covariance half way to its diagonal. By Woodbury's identity, the
     matrix that is inverted is at most chunks by chunks.
     """
     has_works = _has_works(works, authors)
     contrasts, owners = _contrasts(works, authors, shares, has_works)
     solved = _ridge_solve(residuals, np.hstack([residuals @ targets.T, contrasts]))
-    weights = targets - solved[:, : len(targets)].T.astype(np.float32) @ residuals
+    weights = solved[:, : len(targets)].T.astype(np.float32) @ residuals
+    np.subtract(targets, weights, out=weights)
     # Each contrast's squared length, had it not been part of the covariance (Sherman-Morrison).
     spreads = 1 / np.einsum("ij,ij->j", contrasts, solved[:, len(targets) :]) - 1
     counts = np.bincount(owners, minlength=len(targets))
@@ -230,7 +273,7 @@ def _ridge_solve(rows: Vectors, right: Floats) -> Floats:
 
 
 def _contrasts(works: Ints, authors: Ints, shares: Floats, has_works: Flags) -> tuple[Floats, Ints]:
-    """Unit vectors over the chunks, each setting a work against its author's others; its author.
+    """Unit vectors over the residuals, each setting a work against its author's others; its author.
 
     For an author of one work, each chunk is set against the rest of that work.
     """
@@ -239,6 +282,11 @@ def _contrasts(works: Ints, authors: Ints, shares: Floats, has_works: Flags) -> 
     fractions = np.bincount(parts, shares) / np.bincount(authors, shares)[authors[firsts]]
     chosen = np.flatnonzero(fractions < 1 - 1e-9)
     owners = authors[firsts[chosen]]
-    contrasts = (parts[:, None] == chosen) - (authors[:, None] == owners) * fractions[chosen]
-    contrasts *= np.sqrt(shares)[:, None]
-    return contrasts / np.linalg.norm(contrasts, axis=0), owners
+    lasts = _runs(authors)[1] - 1
+    rows, leans = np.delete(np.arange(len(works)), lasts), _leans(authors, shares)[owners]
+    pivots = fractions[chosen] + leans * ((parts[lasts[owners]] == chosen) - fractions[chosen])
+    contrasts = (authors[rows, None] == owners) * -pivots
+    contrasts += parts[rows, None] == chosen
+    contrasts *= np.sqrt(shares[rows])[:, None]
+    contrasts /= np.sqrt(np.einsum("ij,ij->j", contrasts, contrasts))
+    return contrasts, owners

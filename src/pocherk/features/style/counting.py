@@ -8,7 +8,8 @@ import numpy as np
 from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of, span_positions
 from pocherk.core.corpus import RunningText
 from pocherk.core.kernel import Kernel
-from pocherk.core.stream import Stream
+from pocherk.core.parallel import parallel_map
+from pocherk.core.stream import BLOCK_IDS, Stream
 from pocherk.core.vocabulary import Interner, Vocabulary
 from pocherk.features.style.chance import BLOCK_TOKENS, Chance, Vectors
 from pocherk.features.style.patterns import KINDS, NO_PATTERN, pattern_keys, pattern_starts
@@ -63,9 +64,8 @@ class StyleCounter(Counter):
         self._types = style.types_in(running)
         self._bounds, self._columns = _columns_of_types(style, running, self._types)
         self._pattern_columns = np.full(NO_PATTERN + 1, -1, np.int32)
-        self._pattern_columns[style.patterns] = np.arange(len(style.patterns)) + (
-            len(style) - len(style.patterns)
-        )
+        self._first_pattern = len(style) - len(style.patterns)
+        self._pattern_columns[style.patterns] = np.arange(self._first_pattern, len(style))
 
     def occurrences(self, span: Stream, columns: list[int]) -> list[tuple[Ints, Ints]]:
         patterns = self._pattern_columns[pattern_keys(span, self._types.classes, self._types.marks)]
@@ -77,9 +77,9 @@ class StyleCounter(Counter):
         marks = np.flatnonzero(self._types.marks[tokens] >= 0)
         found = []
         for column in columns:
-            lasts, kinds = np.divmod(np.flatnonzero(patterns == column), len(KINDS))
-            if len(lasts):
-                found.append((pattern_starts(KINDS[kinds[0]], lasts, marks), lasts))
+            if column >= self._first_pattern:
+                lasts, kinds = np.divmod(np.flatnonzero(patterns == column), len(KINDS))
+                found.append((pattern_starts(KINDS[kinds.max(initial=0)], lasts, marks), lasts))
             else:
                 has_it = np.bincount(owners[own == column], minlength=len(types))
                 places = np.flatnonzero(has_it[token_types])
@@ -88,17 +88,24 @@ class StyleCounter(Counter):
 
     def _sums(self, spans: Stream, blocks: Ints, roots: bool) -> Vectors:
         sums = np.zeros((len(spans), self._size), np.float32)
-        for rows, part in spans.blocks():
+
+        def add(block: tuple[slice, Stream]) -> None:
+            rows, part = block
             cut, owners = equal_parts(part, blocks[rows])
             keys = pattern_keys(cut, self._types.classes, self._types.marks)
             _add_counts(
                 *(cut.ids, cut.starts, cut.stops, owners, self._bounds, self._columns),
                 *(keys, self._pattern_columns, roots),
+                uses=np.zeros(len(self._bounds), np.int32),
+                types=np.empty(len(self._bounds), np.int32),
                 counts=np.zeros(self._size, np.int32),
                 seen=np.empty(self._size + 1, np.int32),
                 sums=sums[rows],
                 steps=25 * len(keys),
             )
+
+        is_large = spans.lengths.sum() > BLOCK_IDS
+        list((parallel_map if is_large else map)(add, spans.blocks()))
         return sums
 
 
@@ -128,19 +135,19 @@ def _add_counts(
     keys: Ids,
     pattern_columns: Ids,
     roots: bool,
+    uses: Ids,
+    types: Ids,
     counts: Ids,
     seen: Ids,
     sums: Vectors,
 ) -> None:
     token = 0
     for block in range(len(starts)):
-        found = 0
+        found, distinct = 0, 0
         for at in range(starts[block], stops[block]):
-            for entry in range(bounds[ids[at]], bounds[ids[at] + 1]):
-                column = columns[entry]
-                seen[found] = column
-                found += counts[column] == 0
-                counts[column] += 1
+            types[distinct] = ids[at]
+            distinct += uses[ids[at]] == 0
+            uses[ids[at]] += 1
             for kind in range(keys.shape[1]):
                 column = pattern_columns[keys[token, kind]]
                 if column >= 0:
@@ -148,6 +155,15 @@ def _add_counts(
                     found += counts[column] == 0
                     counts[column] += 1
             token += 1
+        # A word is spelled out once, however often the block has it.
+        for place in range(distinct):
+            own = types[place]
+            times, uses[own] = uses[own], 0
+            for entry in range(bounds[own], bounds[own + 1]):
+                column = columns[entry]
+                seen[found] = column
+                found += counts[column] == 0
+                counts[column] += times
         for entry in range(found):
             column = seen[entry]
             sums[owners[block], column] += sqrt(counts[column]) if roots else counts[column]

@@ -7,13 +7,15 @@ as typed. For verse, a line is its numbers of words and of syllables, and the ma
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from math import sqrt
 from typing import Literal
 
 import numpy as np
 
 from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of, span_positions
 from pocherk.core.corpus import RunningText
+from pocherk.core.kernel import Kernel
 from pocherk.core.stream import Stream
 from pocherk.features.style.chance import Vectors
 from pocherk.features.style.counting import Counter
@@ -25,7 +27,7 @@ _RUNS_OF_A_LENGTH = {"habit": 1000, "line": 300}
 _COMMON_FORMS, _LONGEST_MARK = 300, 4
 _MOST_WORDS, _MOST_SYLLABLES = 12, 20
 _LINE_ENDS = ["↵", ",", ".", "...", "!", "?", ";", ":"]
-_BLOCKS_AT_ONCE = 256
+_BLOCKS_AT_ONCE = 64
 _SHOWN = str.maketrans({" ": "·", "\n": "↵"})
 _WORD, _SIGN = "[aCA0]", r"[^aCA0ё+·↵]"
 # The first that matches names the habit.
@@ -53,6 +55,7 @@ _HABITS = {
     "line": "↵",
     "numbers": "0",
 }
+_JOINT, _DRAWN_OUT = re.compile(r"[\W_]"), re.compile(r"([^\WIXx])\1\1")
 _SYLLABLE = re.compile("[аеёиоуыэюяіїє]|[aeiouyàáâäåæèéêëìíîïòóôöøœùúûüαεηιουωάέήίόύώ]+")
 
 
@@ -91,6 +94,7 @@ class Habits:
         return table
 
 
+@lru_cache(1 << 13)
 def habit_of(feature: str) -> tuple[str, str] | None:
     """What a run of symbols shows, if that is plain: a code, and the marks that it is about.
 
@@ -155,12 +159,14 @@ class HabitCounter(Counter):
         for first in range(0, len(cut), _BLOCKS_AT_ONCE):
             batch = slice(first, first + _BLOCKS_AT_ONCE)
             part = cut.select(batch)
-            offsets = np.repeat(np.arange(len(part)) * self._size, part.lengths)
-            cells = [(offsets[tokens] + seen)[seen >= 0] for seen, tokens in self._found(part)]
-            cell, counts = np.unique(np.concatenate(cells), return_counts=True)
-            rows, columns = np.divmod(cell, self._size)
-            values = (np.sqrt(counts) if roots else counts).astype(np.float32)
-            np.add.at(sums.reshape(-1), owners[batch][rows] * self._size + columns, values)
+            for columns, tokens in self._found(part):
+                _add_columns(
+                    *(columns, np.searchsorted(tokens, bounds_of(part.lengths))),
+                    *(owners[batch], roots),
+                    counts=np.zeros(self._size, np.int32),
+                    sums=sums,
+                    steps=4 * len(columns),
+                )
         return sums
 
     def _found(self, spans: Stream) -> Iterator[tuple[Ids, Ints]]:
@@ -168,11 +174,33 @@ class HabitCounter(Counter):
         ids = spans.ids[span_positions(spans.starts, spans.lengths)]
         yield self._spelling_of[ids], np.arange(len(ids))
         written, tokens, is_first = self._writer.write(spans)
-        symbols, shorter = self._symbol_of[written], np.full(len(written), -2, np.int32)
-        for _ in range(_LONGEST_RUN):
-            columns = self._habits.longer[shorter, symbols]
-            yield columns, tokens
-            shorter = np.where(is_first, -1, np.roll(columns, 1))
+        runs = np.empty((_LONGEST_RUN, len(written)), np.int32)
+        symbols = self._symbol_of[written]
+        _find_runs(symbols, is_first, self._habits.longer, runs=runs, steps=2 * runs.size)
+        yield from ((columns, tokens) for columns in runs)
+
+
+@Kernel
+def _find_runs(symbols: Ids, is_first: Flags, longer: Ids, runs: Ids) -> None:
+    for at in range(len(symbols)):
+        runs[0, at] = longer[-2, symbols[at]]
+        for length in range(1, _LONGEST_RUN):
+            runs[length, at] = -1 if is_first[at] else longer[runs[length - 1, at - 1], symbols[at]]
+
+
+@Kernel
+def _add_columns(
+    columns: Ids, bounds: Ints, owners: Ints, roots: bool, counts: Ids, sums: Vectors
+) -> None:
+    for block in range(len(owners)):
+        for at in range(bounds[block], bounds[block + 1]):
+            if columns[at] >= 0:
+                counts[columns[at]] += 1
+        for at in range(bounds[block], bounds[block + 1]):
+            column = columns[at]
+            if column >= 0 and counts[column]:
+                sums[owners[block], column] += sqrt(counts[column]) if roots else counts[column]
+                counts[column] = 0
 
 
 class _Writer:
@@ -184,7 +212,8 @@ class _Writer:
         tokens = [it.rstrip() for it in types]
         gaps = [it[len(token) :] for it, token in zip(types, tokens, strict=True)]
         if kind == "habit":
-            shapes = list(map(_shape, tokens))
+            shape_of = {token: _shape(token) for token in set(tokens)}
+            shapes = [shape_of[token] for token in tokens]
             self.symbols = sorted({*shapes, *gaps} - {""})
             self._of_type = np.column_stack([_places(it, self.symbols) for it in (shapes, gaps)])
         else:
@@ -202,10 +231,10 @@ class _Writer:
             tokens, table = np.arange(len(ids), dtype=np.int64), self._of_type[ids].astype(np.int64)
         else:
             tokens, table = self._lines(ids, bounds)
-        is_written = table >= 0
-        tokens = np.repeat(tokens, is_written.sum(axis=1))
-        rows = np.searchsorted(bounds, tokens, "right")
-        return table[is_written], tokens, np.diff(rows, prepend=-1) != 0
+        cells = np.flatnonzero(table.ravel() >= 0)
+        tokens, is_first = tokens[cells // table.shape[1]], np.zeros(len(cells) + 1, bool)
+        is_first[np.searchsorted(tokens, bounds)] = True
+        return table.ravel()[cells], tokens, is_first[:-1]
 
     def _lines(self, ids: Ids, bounds: Ints) -> tuple[Ints, Ints]:
         breaks, syllables, marks = self._of_type[ids].T
@@ -232,8 +261,8 @@ def _shape(token: str) -> str:
     if not any(map(str.isalpha, token)):
         return token[:_LONGEST_MARK]
     case = "A" if token.isupper() and len(token) > 1 else "C" if token[0].isupper() else "a"
-    joint = re.search(r"[\W_]", token)
-    drawn_out = "+" * bool(re.search(r"([^\WIXx])\1\1", token))
+    joint = None if token.isalpha() else _JOINT.search(token)
+    drawn_out = "+" * bool(_DRAWN_OUT.search(token))
     return case + "ё" * ("ё" in token) + drawn_out + (f"{joint[0]}a" if joint else "")
 
 

@@ -72,7 +72,14 @@ class Style:
         column -= len(self.words)
         if column < len(self.grams):
             return "letters", self.grams[column].replace(" ", "_")
-        return spell_pattern(int(self.patterns[column - len(self.grams)]), self.common, self._marks)
+        key = int(self.patterns[column - len(self.grams)])
+        if key not in self._spellings:
+            self._spellings[key] = spell_pattern(key, self.common, self._marks)
+        return self._spellings[key]
+
+    @cached_property
+    def _spellings(self) -> dict[int, tuple[str, str]]:
+        return {}
 
     @cached_property
     def _marks(self) -> list[int]:
