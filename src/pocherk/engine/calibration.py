@@ -204,9 +204,14 @@ class Level:
 
     def weigh(self, marks: Marks, cohort: Cohort, prior: Prior) -> Weighed:
         doubt = doubt_of(self.units.sum())
-        return weigh(
+        found = weigh(
             self.scores(marks), self.facts(marks, cohort), cohort, doubt, self.ceiling, prior
         )
+        if not self.is_centred:
+            return found
+        # Delta favours some authors for any text, so the others' scores understate a stranger's.
+        bound = np.minimum(0.5 / np.exp(found.log_ratios).mean(axis=1), 1)
+        return found._replace(stranger_rate=np.maximum(found.stranger_rate, bound))
 
 
 def weigh(
