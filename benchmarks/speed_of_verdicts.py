@@ -1,8 +1,15 @@
-"""Attribution and what is built on it, beside scikit-learn."""
+"""Attribution and what is built on it, beside its rivals: speed_of_verdicts.py [JOB...].
 
+The jobs are authors, fold, verifications and messages, which run if none is named, and others.
+POCHERK_RELEASE may name the src folder of release 0.1.0, as the rival in verifications.
+"""
+
+import os
+import sys
 import time
+import warnings
 
-from inputs import FEDERALIST, RUSSIAN, SCRATCH, folder, novels
+from inputs import FEDERALIST, RUSSIAN, SCRATCH, chat, essays, folder, novels
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.model_selection import GroupKFold, cross_val_score
 from sklearn.pipeline import make_pipeline, make_union
@@ -27,15 +34,48 @@ def cross_validate(books):
     return Cost(time.perf_counter() - began)
 
 
-def verdicts():
-    fold = folds("english")[0]
-    known = folder("fold-known", lambda: fold.known_texts().items())
-    questioned = folder("fold-questioned", lambda: fold.questioned(2000)[0].items())
+def authors():
+    """The last column is how many times as long 1,000 authors take."""
+    questioned = essays(range(100), range(3, 4))
+    for job, *rest in (
+        ("attribute", questioned, "--json"),
+        ("verify", questioned, "--author", "Author0000", "--json"),
+        ("evaluate",),
+    ):
+        few, many = (command(job, essays(range(it), range(3)), *rest) for it in (100, 1000))
+        yield row(f"`{job}`, 100 authors of three 2,000-word texts", few, "1,000 authors", many)
+
+
+def verifications():
+    known, questioned = essays(range(100), range(3)), essays(range(100), range(3, 4))
+    texts = known, questioned, essays(range(100, 160), range(1))
+    release = os.environ.get("POCHERK_RELEASE", "")
+    yield row(
+        "`verify()`, 100 authors in turn, with 60 impostors prepared once",
+        rival("verifying", "once", *texts),
+        "Release 0.1.0" if release else "A fit for each",
+        rival("verifying", "each", *texts, *filter(None, [release])),
+    )
+
+
+def messages():
+    texts = chat()
+    ours, theirs = command("attribute", *texts, "--json"), rival("with_svm", *texts)
+    yield row("`attribute`, 50,000 messages by 50 senders", ours, SVM, theirs)
+
+
+def fold():
+    first = folds("english")[0]
+    known = folder("fold-known", lambda: first.known_texts().items())
+    questioned = folder("fold-questioned", lambda: first.questioned(2000)[0].items())
     ours, theirs = (
         command("attribute", known, questioned, "--json"),
         rival("with_svm", known, questioned),
     )
     yield row("`attribute`, 50 English novels, 500 passages", ours, SVM, theirs)
+
+
+def others():
     papers = FEDERALIST / "known", FEDERALIST / "disputed"
     yield row(
         "`attribute`, Federalist", command("attribute", *papers), SVM, rival("with_svm", *papers)
@@ -71,3 +111,19 @@ def vectorizing(books):
         vectorizers = pocherk.FrequencyVectorizer(500), CountVectorizer(max_features=500)
         ours, theirs = (call(it.fit_transform, strings) for it in vectorizers)
         yield row(f"`FrequencyVectorizer`, {shape}", ours, "`CountVectorizer`", theirs)
+
+
+JOBS = {job.__name__: job for job in (authors, fold, verifications, messages, others)}
+
+
+def verdicts(names=JOBS):
+    for name in names:
+        yield from JOBS[name]()
+
+
+if __name__ == "__main__":
+    if not JOBS.keys() >= {*sys.argv[1:]}:
+        sys.exit(__doc__)
+    warnings.simplefilter("ignore")
+    for line in verdicts(sys.argv[1:] or [*JOBS][:-1]):
+        print(line, flush=True)

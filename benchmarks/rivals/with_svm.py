@@ -1,5 +1,9 @@
-"""Attribution by a TF-IDF linear SVM: with_svm.py KNOWN QUESTIONED, for 2,000-word passages."""
+"""Attribution by a TF-IDF linear SVM: with_svm.py KNOWN QUESTIONED, for 2,000-word passages.
 
+KNOWN is a folder, or a Telegram export whose messages are its samples.
+"""
+
+import json
 import sys
 from pathlib import Path
 
@@ -31,10 +35,14 @@ def svm_scores(known, questioned, words, pairs=False):
     return svm.classes_, svm.decision_function(questioned)
 
 
+def read(path):
+    if path.is_dir():
+        return {file.stem: file.read_text("utf-8") for file in sorted(path.iterdir())}
+    messages = json.loads(path.read_text("utf-8"))["messages"]
+    return {f"{it['from']}_{it['id']}": it["text"] for it in messages}
+
+
 if __name__ == "__main__":
-    known, questioned = (
-        {file.stem: file.read_text("utf-8") for file in sorted(Path(folder).iterdir())}
-        for folder in sys.argv[1:]
-    )
+    known, questioned = (read(Path(it)) for it in sys.argv[1:])
     names, scores = svm_scores(known, list(questioned.values()), 2000)
     print(dict(zip(questioned, names[scores.argmax(axis=1)], strict=True)))

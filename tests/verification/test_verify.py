@@ -192,3 +192,9 @@ def test_a_table_says_when_strangers_were_not_tried(cli, examples, tmp_path):
     run = cli(*given, "--closed-set", "--plot", tmp_path / "it.svg", "--plot-text", "Letter")
     assert "against 3 others and no one else" in run.stdout
     assert "Garden" not in (tmp_path / "it.svg").read_text("utf-8")
+
+
+def test_a_model_answers_alike_whatever_it_was_asked_before(known, model, asked):
+    for author, seed in (("Dreamer", 1), ("Gossip", 1), ("Gossip", 2)):
+        again, anew = (pocherk.verify(it, asked, author, seed=seed) for it in (model, known))
+        assert again.results == anew.results

@@ -153,7 +153,9 @@ class Imposters:
         than every impostor. The ``hidden`` works take no part."""
         works, scale = self._works
         text = frequencies * scale
-        shared, either = (bound(works, text) @ self._words for bound in (np.minimum, np.maximum))
+        used = np.flatnonzero(text)
+        shared = np.minimum(works[:, used], text[used]) @ self._words[used]
+        either = self._totals + text @ self._words - shared
         likeness = shared / np.where(either > 0, either, 1)
         present: Flags = ~self._known.bundles_of(
             np.zeros(0, np.int64) if hidden is None else hidden
@@ -165,6 +167,10 @@ class Imposters:
         drawn = self._turns[others].argsort(axis=0)[: min(IMPOSTORS, (others.sum() + 1) // 2)]
         nearest = np.take_along_axis(likeness[others], drawn, axis=0).max(axis=0)
         return float(np.mean(likeness[own].max(axis=0) > nearest))
+
+    @cached_property
+    def _totals(self) -> Floats:
+        return self._works[0] @ self._words
 
     @cached_property
     def _works(self) -> tuple[Floats, Floats]:

@@ -240,7 +240,11 @@ class Vocabulary:
 
     def ids_of(self, strings: Iterable[str]) -> Ids:
         """Each string's id, or -1."""
-        return self._index.add(*Vocabulary.of(list(strings)).spans, insert=False)
+        return self.places_of(Vocabulary.of(list(strings)))
+
+    def places_of(self, others: "Vocabulary") -> Ids:
+        """Likewise, of packed strings."""
+        return self._index.add(*others.spans, insert=False)
 
     def distinct(self) -> tuple["Vocabulary", Ids]:
         """The vocabulary without repeats, and where each of these strings is in it."""

@@ -5,7 +5,7 @@ word's root grows like the length, a common word's like the root of the length. 
 gives the whole curve.
 """
 
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,9 +23,18 @@ class Chance:
     def __init__(self, rates: Floats) -> None:
         self._log_means = np.log(rates * BLOCK_TOKENS)
         self._blocks: dict[int, tuple[Vectors, Vectors]] = {}
-        expected, self._slope = _root_curve(self._log_means)
-        self.variance = np.exp(self._log_means) - expected**2
+
+    def __len__(self) -> int:
+        return len(self._log_means)
+
+    @cached_property
+    def variance(self) -> Floats:
         """Of each feature's root in a full block."""
+        return np.exp(self._log_means) - _root_curve(self._log_means)[0] ** 2
+
+    @cached_property
+    def _slope(self) -> Floats:
+        return _root_curve(self._log_means)[1]
 
     def of_block(self, tokens: float) -> tuple[Vectors, Vectors]:
         """The expected roots, and factors that make a change of rate show as in a full block."""

@@ -5,12 +5,12 @@ from math import sqrt
 
 import numpy as np
 
-from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of, span_positions
+from pocherk.core.arrays import Flags, Ids, Ints, bounds_of, span_positions
 from pocherk.core.corpus import RunningText
 from pocherk.core.kernel import Kernel
 from pocherk.core.parallel import parallel_map
 from pocherk.core.stream import BLOCK_IDS, Stream
-from pocherk.core.vocabulary import Interner, Vocabulary
+from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.style.chance import BLOCK_TOKENS, Chance, Vectors
 from pocherk.features.style.patterns import KINDS, NO_PATTERN, pattern_keys, pattern_starts
 from pocherk.features.style.selection import Style
@@ -21,8 +21,8 @@ from pocherk.features.windows import equal_parts
 class Counter(ABC):
     """Spans are rows of a ``Stream`` in the vocabulary of ``running.spelled``."""
 
-    def __init__(self, rates: Floats, running: RunningText) -> None:
-        self.chance, self._size, self._word_of = Chance(rates), len(rates), running.word_of
+    def __init__(self, chance: Chance, running: RunningText) -> None:
+        self.chance, self._size, self._word_of = chance, len(chance), running.word_of
 
     def words(self, spans: Stream) -> Ints:
         """How many words each span has."""
@@ -60,7 +60,7 @@ class Counter(ABC):
 
 class StyleCounter(Counter):
     def __init__(self, style: Style, running: RunningText) -> None:
-        super().__init__(style.rates, running)
+        super().__init__(style.chance, running)
         self._types = style.types_in(running)
         self._bounds, self._columns = _columns_of_types(style, running, self._types)
         self._pattern_columns = np.full(NO_PATTERN + 1, -1, np.int32)
@@ -92,7 +92,9 @@ class StyleCounter(Counter):
         def add(block: tuple[slice, Stream]) -> None:
             rows, part = block
             cut, owners = equal_parts(part, blocks[rows])
-            keys = pattern_keys(cut, self._types.classes, self._types.marks)
+            keys = np.empty((cut.lengths.sum(), 0), np.int32)
+            if self._first_pattern < self._size:
+                keys = pattern_keys(cut, self._types.classes, self._types.marks)
             _add_counts(
                 *(cut.ids, cut.starts, cut.stops, owners, self._bounds, self._columns),
                 *(keys, self._pattern_columns, roots),
@@ -113,10 +115,9 @@ def _columns_of_types(style: Style, running: RunningText, types: TokenTypes) -> 
     """The words and n-grams of type ``i`` are ``columns[bounds[i] : bounds[i + 1]]``."""
     spelled_out = np.flatnonzero(types.has_grams & bool(style.grams))
     spans, owners = gram_spans(Vocabulary(running.forms.spell(running.form_of[spelled_out])))
-    interner = Interner(len(style.grams))
-    interner.add(*Vocabulary.of(style.grams).spans)
-    grams = interner.add(*spans, insert=False)
-    ranks = types.ranks if style.lexicon is None else TokenTypes.of(running, style.words).ranks
+    grams, ranks = style.gram_index.add(*spans, insert=False), types.ranks
+    if style.lexicon is not None:
+        ranks = Vocabulary.of(style.words).places_of(running.forms)[running.form_of]
     listed = np.flatnonzero(ranks >= 0)
     owners = np.concatenate([listed, spelled_out[owners[grams >= 0]]])
     columns = np.concatenate([ranks[listed], grams[grams >= 0] + len(style.words)])

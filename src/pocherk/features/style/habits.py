@@ -17,7 +17,7 @@ from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of, span_positi
 from pocherk.core.corpus import RunningText
 from pocherk.core.kernel import Kernel
 from pocherk.core.stream import Stream
-from pocherk.features.style.chance import Vectors
+from pocherk.features.style.chance import Chance, Vectors
 from pocherk.features.style.counting import Counter
 from pocherk.features.windows import equal_parts
 
@@ -86,6 +86,10 @@ class Habits:
         return [*(self.run(shorter) if shorter >= 0 else []), symbol]
 
     @cached_property
+    def chance(self) -> Chance:
+        return Chance(self.rates)
+
+    @cached_property
     def longer(self) -> Ids:
         """By column and next symbol, the longer run. Row -2 is the empty run, and -1 is none."""
         table = np.full((len(self.runs) + 2, len(self.symbols) + 1), -1, np.int32)
@@ -139,7 +143,7 @@ class HabitCounter(Counter):
     """For a text that has been through ``with_spacing``."""
 
     def __init__(self, habits: Habits, spaced: RunningText) -> None:
-        super().__init__(habits.rates, spaced)
+        super().__init__(habits.chance, spaced)
         self._habits, self._writer = habits, _Writer(habits.kind, spaced)
         self._symbol_of = _places(self._writer.symbols, habits.symbols)
         typed = [it.rstrip() for it in spaced.spelled.vocabulary.strings]

@@ -10,7 +10,7 @@ import numpy as np
 from pocherk.core.arrays import Ids, Ints
 from pocherk.core.kernel import Kernel
 from pocherk.core.stream import Stream
-from pocherk.core.vocabulary import Kind, kind_of
+from pocherk.core.vocabulary import Kind, Vocabulary
 
 # A token's class is a placeholder, or FIRST_WORD plus the rank of a common word or mark.
 PLACEHOLDERS = ("‹word›", "‹Name›", "‹sign›")
@@ -28,9 +28,9 @@ NO_PATTERN = _CLAUSES + MARKS * _BANDS * MARKS
 KEY_BOUNDS = (0, _TRIPLES, _CLAUSES, NO_PATTERN)
 
 
-def marks_among(words: Sequence[str]) -> list[int]:
+def marks_among(words: Vocabulary) -> list[int]:
     """The ranks of the marks that end clauses."""
-    return [rank for rank, word in enumerate(words) if kind_of(word) == Kind.PUNCTUATION][:MARKS]
+    return np.flatnonzero(words.kinds == Kind.PUNCTUATION)[:MARKS].tolist()
 
 
 def pattern_keys(spans: Stream, class_of: Ids, mark_of: Ids) -> Ids:
@@ -68,7 +68,7 @@ def spell_pattern(key: int, words: Sequence[str], marks: Sequence[int]) -> tuple
 
 def pattern_key(kind: str, spelling: str, words: Sequence[str]) -> int | None:
     """The key that ``spell_pattern`` spells so, if there is one."""
-    parts, marks = spelling.split(" "), marks_among(words)
+    parts, marks = spelling.split(" "), marks_among(Vocabulary.of(words))
     if kind == "clause":
         keys = range(_CLAUSES, _CLAUSES + len(marks) * _BANDS * MARKS)
         listed = (it for it in keys if (it - _CLAUSES) % MARKS < len(marks))

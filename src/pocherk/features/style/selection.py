@@ -13,6 +13,7 @@ from pocherk.core.corpus import RunningText
 from pocherk.core.errors import PocherkError
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Interner, Kind, Vocabulary
+from pocherk.features.style.chance import Chance
 from pocherk.features.style.function_words import are_function_words
 from pocherk.features.style.patterns import (
     KEY_BOUNDS,
@@ -57,7 +58,7 @@ class Style:
         return self.words if self.lexicon is None else self.lexicon
 
     def types_in(self, running: RunningText) -> TokenTypes:
-        types = TokenTypes.of(running, self.common)
+        types = TokenTypes.of(running, self._common)
         is_spelled = ~np.isin(running.form_of, running.forms.ids_of(self.stopwords))
         is_spelled &= (types.ranks >= 0) | self.spells_rare_words
         return replace(types, has_grams=types.has_grams & is_spelled)
@@ -82,8 +83,22 @@ class Style:
         return {}
 
     @cached_property
+    def _common(self) -> Vocabulary:
+        return Vocabulary.of(self.common)
+
+    @cached_property
+    def chance(self) -> Chance:
+        return Chance(self.rates)
+
+    @cached_property
+    def gram_index(self) -> Interner:
+        interner = Interner(len(self.grams))
+        interner.add(*Vocabulary.of(self.grams).spans)
+        return interner
+
+    @cached_property
     def _marks(self) -> list[int]:
-        return marks_among(self.common)
+        return marks_among(self._common)
 
 
 def choose_style(

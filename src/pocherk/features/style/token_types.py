@@ -1,6 +1,5 @@
 """What each spelled type of a corpus is, given the list of common words."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,11 +23,8 @@ class TokenTypes:
     """Words other than names: those tell the book, not the author."""
 
     @classmethod
-    def of(cls, running: RunningText, words: Sequence[str]) -> "TokenTypes":
-        # A word that this corpus lacks has the id -1, and lands in the spare place at the end.
-        rank_of_form = np.full(len(running.forms) + 1, -1, np.int32)
-        rank_of_form[running.forms.ids_of(words)] = np.arange(len(words))
-        ranks = rank_of_form[running.form_of]
+    def of(cls, running: RunningText, words: Vocabulary) -> "TokenTypes":
+        ranks = words.places_of(running.forms)[running.form_of]
         is_word = running.is_word
         is_name = is_word & (ranks < 0) & capitalised(running.spelled.vocabulary)
         is_common = (ranks >= 0) & (ranks < PAIR_CLASSES - FIRST_WORD)
