@@ -19,6 +19,7 @@ from pocherk.app.speech import speaker
 from pocherk.cli.app import COMMANDS
 from pocherk.core.parallel import track
 from pocherk.present import LANGUAGES
+from pocherk.present.plots.style import COLOURS, GREY
 from pocherk.present.wording import wording_in
 
 ASKED = {
@@ -206,6 +207,13 @@ def test_words_in_tables_and_figures_lead_to_their_concordance(sample):
         assert f"“{link.text_content().strip()}”: " in visitor.get(address).text
 
 
+def test_a_heading_leads_to_a_concordance_only_if_it_is_a_word_of_the_texts(visitor, files):
+    study = visitor.drop({name: b"p " + it for name, it in files.items()}).address
+    zeta = visitor.post(f"{study}questions/zeta", a="Gossip", b="Laconic")
+    assert zeta.xpath("//th[normalize-space()='p']") and not zeta.xpath("//th/a")
+    assert "и" in visitor.post(f"{study}questions/table").xpath("//th/a/text()")
+
+
 def test_the_text_is_shown_whole_with_every_clue_and_change(sample, examples, known, monkeypatch):
     visitor, study = sample
     result = visitor.post(f"{study}questions/attribute").address
@@ -235,6 +243,15 @@ def test_a_text_can_be_read_while_changes_of_hand_are_sought(visitor, monkeypatc
     assert "is not finished" in early and 'class="change"' not in early
     assert "The hand changes" in (late := visitor.get(address)).text
     assert "is not finished" not in late.text
+
+
+def test_among_many_candidates_no_two_shade_a_text_alike():
+    authors = [f"Author {it}" for it in range(20)]
+    shading = [authors[at] for at in (0, 8, 16, 1, 9, 2, 3, 4, 5)]
+    passages = [[at, at + 1, it, 1 - at / 10] for at, it in enumerate(shading)]
+    palette = evidence.palette_of({"authors": authors, "passages": passages, "pair": shading[:2]})
+    assert len(set(map(palette.colour, shading))) == len(shading)
+    assert palette.colour(authors[0]) == COLOURS[0] and palette.colour(shading[-1]) == GREY
 
 
 def test_the_concordance_of_a_clue_counts_it_as_the_verdict_did(sample):

@@ -49,7 +49,7 @@ def parts_of(result: Result, texts: Container[str], language: str) -> list[dict[
     told = {say.text(attribution.sentence(it)) for it in verdicts or ()}
     for part in view_of(result):
         if isinstance(part, Table):
-            parts.append(_table(part, terms, texts, say))
+            parts.append(_table(part, terms, texts, say, isinstance(result, WordTable)))
         elif isinstance(part, str) and isinstance(result, Clustering):
             continue  # A tree sketched in characters: the page has the tree itself.
         elif (text := say.text(part)).strip() and text not in told:
@@ -109,7 +109,9 @@ def _verdicts(result: Result) -> Attribution | None:
     return found if isinstance(found, Attribution) else None
 
 
-def _table(table: Table, terms: Terms, texts: Container[str], say: Wording) -> dict[str, Any]:
+def _table(
+    table: Table, terms: Terms, texts: Container[str], say: Wording, is_headed_by_words: bool
+) -> dict[str, Any]:
     def cell(value: Cell, style: str = "") -> dict[str, Any]:
         text = cell_text(value, style, table.digits, say)
         if isinstance(value, int | float):
@@ -126,7 +128,11 @@ def _table(table: Table, terms: Terms, texts: Container[str], say: Wording) -> d
 
     rows = [[cell(it, table.styles.get(at, "")) for at, it in enumerate(row)] for row in table.rows]
     columns = [
-        (cell(it) if isinstance(it, str) else {"text": say.text(it)})
+        (
+            cell(it)
+            if isinstance(it, str) and (is_headed_by_words or it in texts)
+            else {"text": say.text(it)}
+        )
         | {"is_number": any("number" in row[at] for row in rows)}
         for at, it in enumerate(table.columns)
     ]

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from pocherk.core.errors import PocherkError
 from pocherk.core.message import Message
 from pocherk.core.result import Result
 from pocherk.engine.decision import INCOMPARABLE
+from pocherk.present.plots.style import COLOURS, Palette
 from pocherk.present.views import attribution, segmentation
 from pocherk.present.views.report import groups
 
@@ -168,6 +169,27 @@ def runs_of(
         text = shown[left - start : right - start]
         run.pieces.append(Piece(text, (*dict.fromkeys(active),), (*opening[left],), left in sought))
     yield from [run] if run else []
+
+
+def palette_of(evidence: Mapping[str, Any]) -> Palette:
+    """A shade has no marker, so where colours repeat, the candidates who matter here get their
+    own. Those for whom none is left are grey."""
+    usual, shaded = Palette.of(evidence.get("authors", ())), Counter[str]()
+    if len(usual.looks) <= len(COLOURS):
+        return usual
+    for start, stop, author, strength in evidence["passages"]:
+        shaded[author] += (stop - start) * strength
+    ranked = [
+        *(evidence.get("pair") or ()),
+        *(author for author, _ in shaded.most_common() if author),
+        *(author for author, _ in evidence.get("candidates", ())),
+    ]
+    chosen, owners = list(dict.fromkeys(ranked))[: len(COLOURS)], dict[str, str]()
+    for author in chosen:
+        owners.setdefault(usual.colour(author), author)
+    free = [it for it in COLOURS if it not in owners]
+    owners |= zip(free, [it for it in chosen if it not in owners.values()], strict=False)
+    return Palette({it: (colour, usual.marker(it)) for colour, it in owners.items()}, ())
 
 
 def strip_of(passages: Sequence[Sequence[Any]]) -> list[tuple[int, int, str | None, float]]:

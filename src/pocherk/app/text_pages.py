@@ -16,7 +16,7 @@ from pocherk.api.loading import index
 from pocherk.api.searching import MOST_TOKENS, concordance
 from pocherk.app.answers import COMMON_WORDS, Answer
 from pocherk.app.cases import Case, digest, whole_corpus
-from pocherk.app.evidence import page_bounds, runs_of, strip_of
+from pocherk.app.evidence import page_bounds, palette_of, runs_of, strip_of
 from pocherk.app.jobs import Job
 from pocherk.app.questions import QUESTIONS
 from pocherk.app.result_pages import pending, require_read, waiting
@@ -129,7 +129,7 @@ def _reader(
         evidence=evidence,
         runs=runs_of(text.original, start, stop, evidence, sought),
         strip=strip_of(evidence.get("passages", ())),
-        palette=Palette.of(evidence.get("authors", ())),
+        palette=palette_of(evidence),
         paging=(page, len(bounds) - 1),
         window=(start, stop, bounds[-1]),
         onward=onward,

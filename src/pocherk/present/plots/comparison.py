@@ -18,7 +18,6 @@ from pocherk.present.plots.style import (
     SMALL_SIZE,
     TEXT_SIZE,
     Palette,
-    short_names,
 )
 from pocherk.present.plots.zeta import opposed_bars, side_names, tick_text
 from pocherk.present.views.settings import describe, unit_name
