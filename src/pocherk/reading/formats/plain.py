@@ -17,7 +17,7 @@ from pocherk.reading.formats.chats import read_whatsapp
 _LEAST_CONFIDENCE = 0.02
 # Damaged UTF-8 in English passes for cp1252 with confidence, but its quotes and dashes remain.
 _UTF8_PUNCTUATION = re.compile(rb"\xe2\x80[\x93\x94\x98\x99\x9c\x9d\xa6]")
-_OPENING, _BOOK = 2_000, 100_000
+_OPENING, _LONG = 300, 4_000
 _UNWRITTEN = "\0" * 16  # What an interrupted download or copy leaves in place of the text.
 
 _DISGUISED = re.compile(
@@ -48,8 +48,8 @@ def plain_text(path: Path, data: bytes) -> str:
 
 def decode(path: Path, data: bytes) -> str:
     """The characters in ``data``, less a byte order mark. Line ends stay as they are."""
-    # A book that opens in UTF-8 need not be examined to its end, since decoding checks every byte.
-    found = chardet.detect(data, max_bytes=_OPENING) if len(data) > _BOOK else None
+    # A text that opens in UTF-8 need not be examined to its end, since decoding checks every byte.
+    found = chardet.detect(data, max_bytes=_OPENING) if len(data) > _LONG else None
     if found is None or found["encoding"] != "utf-8":
         found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)
     if found["encoding"] is None:
