@@ -8,6 +8,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression
 from sklearn.naive_bayes import MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
 
 import pocherk
 from pocherk.engine.methods.whitened import _ridge_solve
@@ -161,3 +162,33 @@ def test_refusals(cli, examples, arguments, error):
 def test_only_classifiers_join(known, panel):
     with pytest.raises(pocherk.PocherkError, match="scikit-learn classifiers"):
         pocherk.evaluate(known, panel=panel)
+
+
+def test_a_sweep_keeps_a_models_other_settings(known):
+    model = pocherk.Attributor("delta", n_mfw=40, variant="cosine", culling=0.5).fit(known)
+    points = pocherk.evaluate(model, n_mfw=[20, 30]).points
+    assert {(it.variant, it.culling) for it in points} == {("cosine", 0.5)}
+    points = pocherk.evaluate(model, variant=["eder", "burrows"]).points
+    assert [(it.variant, it.n_mfw) for it in points] == [("eder", 40), ("burrows", 40)]
+
+
+def test_variants_alone_stand_side_by_side(known):
+    figure = pocherk.evaluate(known, n_mfw=50, variant=["eder", "burrows", "cosine"]).plot()
+    lines = [line for ax in figure.figure.axes for line in ax.lines]
+    assert [line.get_xdata()[0] for line in lines] == [0, 1, 2]
+
+
+def test_a_classifier_that_cannot_predict_is_named(known):
+    with pytest.raises(pocherk.PocherkError, match=r"KNeighborsClassifier.*n_neighbors"):
+        pocherk.evaluate(known, panel=[KNeighborsClassifier(5000)])
+
+
+@pytest.mark.parametrize("closed_set", [False, True])
+def test_agreement_does_not_rule_out_an_outsider(known, letter, closed_set):
+    result = (
+        pocherk.Attributor()
+        .fit(known)
+        .attribute({"Letter": letter}, panel=True, closed_set=closed_set)
+    )
+    text = " ".join(result.panel.to_text().split())
+    assert "The panel agrees" in text and ("an outsider" in text) is not closed_set

@@ -6,6 +6,8 @@ import pytest
 
 import pocherk
 from pocherk.present.drawing import write_figure
+from pocherk.present.views.segmentation import caption
+from pocherk.present.wording import wording_in
 
 TURN = "И вот она начинает говорить"
 
@@ -102,3 +104,28 @@ def test_mistakes_at_the_command_line(cli, examples, book, tmp_path):
         run = cli("segment", *arguments)
         assert run.exit_code == 1
         assert message in run.stderr
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("heading", ["Глава {}", "## Глава {}. В поле", "  {}."])
+def test_a_heading_goes_with_its_chapter(examples, known, heading, line_end):
+    journey = (examples / "questioned/Journey.txt").read_text("utf-8")
+    first, second = heading.format(1), heading.format(2)
+    text = f"{first}\n\n" + journey.replace(TURN, f"\n\n{second}\n\n{TURN}")
+    text = text.replace("\n", line_end)
+    result = pocherk.segment(known, {"Book": text}, split="chapter")
+    assert [it.position for it in result.marks] == [0, text.index(second)]
+    assert result.text_of(result.segments[1]).strip().startswith(second.strip())
+
+
+def test_parts_and_marks_exclude_each_other(book):
+    with pytest.raises(pocherk.PocherkError, match="not both"):
+        pocherk.segment(book, split="chapter", marks=[0])
+
+
+@pytest.mark.parametrize("is_alone", [False, True])
+def test_the_caption_names_what_was_counted(book, known, is_alone):
+    options = {"features": "function-words", "stopwords": ["и"]}
+    result = pocherk.segment(None if is_alone else known, book, **options)
+    said = caption(result, wording_in("en")).lower()
+    assert "function words" in said and "stop words" in said and "letter" not in said

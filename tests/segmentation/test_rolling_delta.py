@@ -6,6 +6,7 @@ import pytest
 
 import pocherk
 from pocherk.corpus import delta_profiles, rolling_delta
+from pocherk.present.views.rolling import named
 
 
 def test_matches_ruts(shared):
@@ -98,3 +99,8 @@ def test_mistakes_at_the_command_line(cli, examples, journey):
     for book, message in [(journey, "smaller window"), (journey.parent, "must be one text")]:
         run = cli("rolling", examples / "known", book)
         assert run.exit_code == 1 and message in run.stderr
+
+
+def test_a_few_texts_are_all_named(known, journey):
+    few = known.select(list(known)[:9])
+    assert named(pocherk.rolling(few, pocherk.load(journey), 400, 400)) == [*range(9)]

@@ -37,7 +37,7 @@ from pocherk.api.arguments import (
     unlabelled,
 )
 from pocherk.api.loading import asks_other_spelling, load
-from pocherk.api.shaping import Request
+from pocherk.api.shaping import Request, Split
 from pocherk.core.corpus import PLACEHOLDER, Corpus, RecurringLine, Text
 from pocherk.core.errors import (
     ParameterError,
@@ -60,6 +60,7 @@ from pocherk.engine.methods import LEADING
 from pocherk.engine.model import Examination, Model
 from pocherk.engine.reference import Reference, require_authors, word_settings
 from pocherk.features.inspection import Inspection
+from pocherk.features.shaping import marked_for
 from pocherk.features.style.scope import Scope
 from pocherk.features.style.selection import Style
 from pocherk.features.style.spacing import looks_typed
@@ -346,10 +347,12 @@ def evaluate(
 
 def _sweep(known: Known, method: str, length: int | None, seed: int, **fitting: Any) -> Sweep:
     """No model is fitted: only the ranking counts, and it needs no calibration."""
-    grid = Grid.of(**{key: fitting.pop(key) for key in SWEPT if key in fitting})
+    asked = {key: fitting.pop(key) for key in SWEPT if key in fitting}
     source, (others,) = read_known(known, {"background": fitting.pop("background", None)})
     if isinstance(source, Attributor):
         fitting, others = source.scope.options | fitting, others or source._state[2]
+        asked = source._delta_options | asked
+    grid = Grid.of(**asked)
     scope = Attributor(method, variant=grid.variants[0], **fitting).scope
     texts = source.known if isinstance(source, Attributor) else _signed(source)
     require_authors(texts, at_least=2)
@@ -457,6 +460,7 @@ def segment(
     book: "WholeTexts | None" = None,
     *,
     marks: "Marks | PathLike[str] | None" = None,
+    split: Split = None,
     significance: float = 0.05,
     background: "WholeTexts | None" = None,
     **fitting: Any,
@@ -469,6 +473,7 @@ def segment(
         marks: Likely places of a change, such as chapters: a regular expression, positions in
             characters, a mapping from labels to positions, or the ``Path`` of a file that lists
             them. If not given, those of the book's own parts.
+        split: Mark these parts instead, found by their headings: 'chapter', 'scene' and the like.
         significance: The share of one-hand books in which a change may be found.
         background: Texts by people who cannot have had a hand in it.
         fitting: Options of ``Attributor``, such as ``closed_set``. They override a model's own.
@@ -480,6 +485,8 @@ def segment(
     require_share("significance", significance)
     if not LEAST_P_VALUE <= significance <= 0.5:
         raise ParameterError(f"significance must be from 0.001 to 0.5, not {significance!r}.")
+    if (parts := Request.of(split).alone()) and marks is not None:
+        raise ParameterError("In segment, --split marks the parts. Give it or --marks, not both.")
     first, last = (None, known) if book is None else (known, book)
     if last is None or isinstance(last, Attributor):
         raise ParameterError(f"The book is missing or out of place. {_ORDER}")
@@ -498,6 +505,9 @@ def segment(
         path = as_path(marks, "marks")
         data = read_bytes(path)
         marks = marks_listed(text.original, decode(path, data).splitlines() if data else [], path)
+    if parts:
+        marked = Text(marked_for(corpus, parts)[0], 0)
+        marks = marks_of_parts(marked, [it.kind for it in parts.split])
     found = marks_in(Book.of(text), marks_of_parts(text) if marks is None else marks)
     if source is None:
         result = segment_alone(

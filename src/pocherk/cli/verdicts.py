@@ -371,26 +371,17 @@ def segment(
     Each segment goes to a candidate or to an unknown hand, and each boundary comes with an
     interval and its sentence. Without KNOWN, finds the significant changes of style in the book.
     """
-    from pocherk.analyses.segmentation.result import marks_of_parts
     from pocherk.api.attribution import segment
-    from pocherk.api.shaping import Request
-    from pocherk.core.corpus import Text
-    from pocherk.features.shaping import marked_for
 
     if len(paths) > 2:
         raise ParameterError(f"Give KNOWN and one BOOK, or a BOOK alone; not {len(paths)} paths.")
     if marks is not None and marks_file:
         raise ParameterError("Give --marks or --marks-file, not both.")
     # Here the parts are not cut out, but marked.
-    whole, parts = replace(reading, split=None), Request.of(reading.split).alone()
-    if parts and (marks is not None or marks_file):
-        raise ParameterError("In segment, --split marks the parts. Give it or --marks, not both.")
+    whole = replace(reading, split=None)
     known, book, others = None, None, background
     if paths[1:]:
         known, (book, others) = whole.load_known(paths[0], book=paths[1], background=background)  # type: ignore[assignment]
     book, options = book or whole.load(paths), {**fitting.keywords(), "background": others or None}
-    shown: Any = marks_file or marks
-    if parts:
-        first = Text(marked_for(book, parts)[0], 0)
-        shown = marks_of_parts(first, [it.kind for it in parts.split])
-    out.deliver(segment(known, book, marks=shown, significance=significance, **options))
+    options |= {"marks": marks_file or marks, "split": reading.split}
+    out.deliver(segment(known, book, significance=significance, **options))

@@ -87,14 +87,18 @@ class Contest:
             spread = samples.std(axis=0)
             used = np.flatnonzero(listed_by(bundles, shown) & (spread > 0))
             origin, spread = samples.mean(axis=0)[used] * is_centred, spread[used]
-            try:
-                fitted = clone(classifier).fit((samples[:, used] - origin) / spread, authors[kept])
-            except ValueError as error:
-                raise PocherkError(
-                    f"{type(classifier).__name__} cannot learn from these texts, in "
-                    f"{len(samples):,} samples of {len(used):,} words: {error}"
-                ) from error
-            return lambda vectors: fitted.predict((vectors[:, used] - origin) / spread)
+
+            def choose(vectors: Vectors) -> Ints:
+                learnt, asked = ((it[:, used] - origin) / spread for it in (samples, vectors))
+                try:
+                    return np.asarray(clone(classifier).fit(learnt, authors[kept]).predict(asked))
+                except (ValueError, IndexError) as error:
+                    raise PocherkError(
+                        f"{type(classifier).__name__} cannot learn from these texts, in "
+                        f"{len(samples):,} samples of {len(used):,} words: {error}"
+                    ) from error
+
+            return choose
 
         return self._run(fit, self._vectors[:, columns])
 

@@ -19,6 +19,7 @@ from pocherk.core.corpus import Text
 from pocherk.core.errors import ParameterError, WrongTypeError
 from pocherk.core.message import Message, Note, presenter
 from pocherk.core.result import Result, Table
+from pocherk.core.running_text import Span
 from pocherk.engine.decision import Outcome, Reason
 from pocherk.engine.questions import Copy
 
@@ -31,6 +32,7 @@ Obstacle = Literal["too-short", "other-language", "punctuation"]
 Caveat = Literal["unnamed", "among-known", "only-work", "closed-set"]
 
 MOST_MARKS, _LONGEST_LABEL = 5000, 60
+_LONGEST_HEADING = 300
 _MARKED_PARTS = ("text", "act", "chapter", "poem", "scene")
 _POSITION = re.compile(r"(\d+)(?:[\t,;]\s*(.*))?")
 
@@ -261,12 +263,20 @@ def marks_in(book: Book, marks: Marks) -> tuple[Mark, ...]:
 
 def marks_of_parts(text: Text, kinds: Sequence[str] = ()) -> list[Mark]:
     """Where the parts of these kinds start; or else those of the largest kind that it has."""
-    starts = defaultdict(list)
+    parts, original = defaultdict(list), text.original
     for span in text.spans:
-        starts[span.kind].append(Mark(span.label, span.start, 0))
-    if kinds:
-        return [mark for kind in kinds for mark in starts[kind]]
-    return next((starts[it] for it in _MARKED_PARTS if 1 < len(starts[it]) <= MOST_MARKS), [])
+        parts[span.kind].append(span)
+    kinds = kinds or [it for it in _MARKED_PARTS if 1 < len(parts[it]) <= MOST_MARKS][:1]
+    return [Mark(it.label, _with_heading(original, it), 0) for kind in kinds for it in parts[kind]]
+
+
+def _with_heading(text: str, part: Span) -> int:
+    """A part of a plain text starts after its heading, which is by the same hand."""
+    first = max(part.start - _LONGEST_HEADING, 0)
+    words = r"\s+".join(map(re.escape, part.label.split()))
+    heading = re.compile(rf"(?<![^\r\n])[^\r\n]*?{words}[^\w\n]*\Z")
+    found = heading.search(text, first, part.start) if words else None
+    return found.start() if found else part.start
 
 
 def marks_listed(text: str, lines: Iterable[str], source: object) -> list[Mark]:

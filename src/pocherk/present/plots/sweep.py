@@ -21,15 +21,17 @@ def draw(sweep: Sweep, ax: Axes, say: Wording) -> None:
     curves = list(sweep.curves.values())
     names = [say.text(curve_name(it[0])) for it in curves]
     by_culling = len(sweep.settings["n_mfw"]) == 1 and len(sweep.settings["culling"]) > 1
+    # With one point each, the curves would lie on one another.
+    abreast = not by_culling and len(curves) == len(sweep.points) <= _MOST_CURVES
     if by_culling:
         variants = sweep.settings["variant"]
         curves = [[it for it in sweep.points if it.variant == name] for name in variants]
         names = [say.text(Message(f"caption.variants.{name}")) for name in variants]
     notes: list[Note] = [
         basis(sweep),
-        say("sweep.figure.bands") if len(curves) <= _MOST_BANDS else "",
+        say("sweep.figure.bands") if len(curves) <= _MOST_BANDS and not abreast else "",
     ]
-    if by_culling:
+    if by_culling or abreast:
         notes.append(say("sweep.figure.at_most", size=max(it.n_mfw for it in sweep.points)))
     best = sorted(range(len(curves)), key=lambda at: -_highest(curves[at]))[:_MOST_CURVES]
     if len(best) < len(curves):
@@ -40,7 +42,10 @@ def draw(sweep: Sweep, ax: Axes, say: Wording) -> None:
         x = [it.culling if by_culling else it.n_mfw for it in curves[at]]
         value, low, high = np.array([astuple(it.accuracy) for it in curves[at]]).T
         colour, marker = palette.colour(f"{at:04}"), palette.marker(f"{at:04}")
-        if len(curves) <= _MOST_BANDS:
+        if abreast:
+            x = [at]
+            ax.vlines(x, low, high, color=colour, lw=1)
+        elif len(curves) <= _MOST_BANDS:
             ax.fill_between(x, low, high, color=colour, alpha=0.12, lw=2 * (len(x) == 1))
         size = 3.5 * (len(x) <= _MOST_MARKS)
         ax.plot(x, value, color=colour, marker=marker, ms=size, label=names[at], clip_on=False)
@@ -53,7 +58,9 @@ def draw(sweep: Sweep, ax: Axes, say: Wording) -> None:
     ax.xaxis.set_major_formatter(
         PercentFormatter(1, 0) if by_culling else lambda x, _: say.number(x)
     )
-    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2)
+    if abreast:
+        ax.set(xlim=(-0.5, len(curves) - 0.5), xticks=[], xlabel="")
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.03 if abreast else -0.17), ncols=2)
     keys = ("version", "fold", "latin", "like_stylo", "stopwords", "feature_kinds")
     frame.caption(ax, describe({it: sweep.settings.get(it) for it in keys}, say, *notes))
 

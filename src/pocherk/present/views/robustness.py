@@ -23,10 +23,12 @@ def findings(panel: Panel) -> list[Message]:
     if not panel.texts:
         return []
     if not dissent:
-        if len(set(lead.firsts)) > 1:
-            return [Message("panel.agrees_on_each", others=others)]
         key = "panel.agrees_on_all" if panel.texts[1:] else "panel.agrees"
-        return [Message(key, others=others, author=lead.firsts[0])]
+        key = "panel.agrees_on_each" if len(set(lead.firsts)) > 1 else key
+        agreement = [Message(key, others=others, author=lead.firsts[0])]
+        # Beside a verdict of "none of them", their agreement must not read as an attribution.
+        agreement += [] if panel.settings.get("closed_set") else [Message("panel.only_ranks")]
+        return [Message("paragraph", parts=agreement)]
     lines = [Message("panel.disagrees", count=len(dissent), texts=len(panel.texts))]
     lines = lines if panel.texts[1:] else [Message("panel.disagrees_on_one")]
     for text in sorted(dissent, key=lambda it: -len(dissent[it]))[:_DISSENTS_TOLD]:

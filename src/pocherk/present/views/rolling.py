@@ -34,7 +34,9 @@ def caption(result: RollingDistances, say: Wording) -> str:
 
 
 def named(result: RollingDistances) -> list[int]:
-    """The columns that a figure names: the texts most often nearest, then those that come near."""
+    """The columns that a figure names. Of many: those most often nearest, then those near."""
+    if len(result.reference) <= _MOST_NAMED:
+        return [*range(len(result.reference))]
     wins = np.bincount(result.values.argmin(axis=1), minlength=len(result.reference))
     order = np.lexsort([result.values.min(axis=0), -wins])
     return sorted(order[: np.clip(np.count_nonzero(wins), _FEWEST_NAMED, _MOST_NAMED)].tolist())

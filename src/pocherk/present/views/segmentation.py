@@ -6,6 +6,7 @@ from pocherk.analyses.segmentation.result import LEAST_P_VALUE, Boundary, Segmen
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Cell, Table
 from pocherk.present.views import View
+from pocherk.present.views.attribution import describe_model
 from pocherk.present.views.settings import describe, scope_of
 from pocherk.present.wording import MOST_PROBABILITY, Wording
 
@@ -65,12 +66,12 @@ def overview(searched: Iterable[Segmentation]) -> list[Message]:
 
 
 def caption(result: Segmentation, say: Wording) -> str:
-    explanation = Message("hands.plot.against_known" if result.candidates else "hands.plot.alone")
-    reading = {key: result.settings.get(key) for key in ("version", "fold", "latin", "like_stylo")}
-    if not result.candidates:
-        return describe(reading, say, explanation)
-    method = Message("attribution.whitened", features=result.settings["features"])
-    return describe(reading, say, explanation, method)
+    if result.candidates:
+        return describe_model(result.settings, say, Message("hands.plot.against_known"))
+    keys = ("version", "fold", "latin", "like_stylo", "stopwords", "feature_kinds")
+    reading = {key: result.settings.get(key) for key in keys}
+    counted = Message(f"hands.plot.{'chosen' if reading['feature_kinds'] else 'usual'}_kinds")
+    return describe(reading, say, Message("hands.plot.alone", counted=counted))
 
 
 def summary(result: Segmentation) -> Message:
