@@ -181,7 +181,7 @@ def _may_be_old(sample: str) -> bool:
 
 
 def _has_old_words(words: Counter[str]) -> bool:
-    old = [count for word, count in words.items() if _is_old(word)]
+    old = list(compress(words.values(), map(_is_old, words)))
     share = sum(old) / max(words.total(), 1)
     # One word, however often repeated, is a name (Коммерсантъ) unless the text is a phrase.
     return share >= _LEAST_OLD_SHARE and (len(old) > 2 or (share >= 0.2 and words.total() < 20))
@@ -194,8 +194,8 @@ def _is_old(word: str) -> bool:
 
 def _is_russian(words: Counter[str]) -> bool:
     signs: dict[str, int] = defaultdict(int)
-    for word, count in words.items():
-        signs[_sign(word)] += count
+    for sign, count in zip(map(_sign, words), words.values(), strict=True):
+        signs[sign] += count
     russian, foreign, spelled_so = signs["russian"], signs["foreign"], signs["spelled so"]
     if words.total() < _FEW_WORDS:
         return russian + spelled_so > 4 * foreign and (russian > 0 or not foreign)

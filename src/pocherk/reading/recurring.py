@@ -47,9 +47,9 @@ _BASE = 0x9E3779B97F4A7C15
 
 def lines_of(text: str, places: Ints | Codes) -> Ids:
     """Shape (lines, 2): the first token of each line near a text's ends, and what it starts."""
-    if not ("\n" in text or "\r" in text or "\u2028" in text):
-        return _NO_LINES
     first, last = int(places[0]), int(places[-1])
+    if text.find("\n", first, last) < 0 and "\r" not in text and "\u2028" not in text:
+        return _NO_LINES
     starts, kinds, at = [first], [_PARAGRAPH], first
     while end := _LINE_END.search(text, at, last):
         starts.append(at := end.end())
