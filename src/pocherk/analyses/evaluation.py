@@ -134,9 +134,13 @@ class Resampler:
 
     def sums(self, labels: Ints, size: int, values: Floats | Flags | float = 1) -> Floats:
         """Shape (1 + draws, size): the weighted sum of the values with each label."""
-        table = np.zeros((self._factors.shape[1], size))
-        np.add.at(table, (self._units, labels), self._weights * values)
-        return self._factors @ table / self._totals[:, None]
+        count = self._factors.shape[1]
+        cells, cell_of = np.unique(labels * count + self._units, return_inverse=True)
+        present, firsts = np.unique(cells // count, return_index=True)
+        drawn = self._factors[:, cells % count] * np.bincount(cell_of, self._weights * values)
+        sums = np.zeros((len(drawn), size))
+        sums[:, present] = np.add.reduceat(drawn, firsts, axis=1)
+        return sums / self._totals[:, None]
 
     def estimate(self, statistic: Floats) -> Estimate:
         """Of a statistic from 0 to 1, computed from each row of ``sums``."""
@@ -186,7 +190,7 @@ def held_out(model: Model, tokens: int, policy: Policy) -> Judged:
 def left_out(model: Model, tokens: int, policy: Policy) -> Judged:
     """Everyone's passages, with their author left out."""
     trials, candidates = model.trials, model.cohort.candidates
-    trial = trials.as_outsiders(trials.reference.passages(tokens))
+    trial = trials.as_outsiders(trials.reference.thinned(trials.reference.passages(tokens)))
     has_candidates = np.isfinite(trial.marks.scores[:, 0, :candidates]).any(axis=1)
     trial = trial.select(np.flatnonzero(has_candidates))
     return _judged(model, trial, tokens, policy, as_outsiders=True)
@@ -327,6 +331,7 @@ def evaluate_model(
         by_length.append(performance(known, words, own, left_out(model, tokens, policy), seed))
         if words == main:
             closely = own
+        del own  # Among many authors, one length's marks are large.
     matrix = confusion(known, closely)
     return Evaluation(
         by_length[lengths.index(main)],
@@ -392,7 +397,7 @@ class Evaluation(Result):
         return _plain(asdict(self.main)) | {
             "summary": " ".join(self.sentences),
             "by_length": [_plain(asdict(it)) for it in self.by_length],
-            "confusion": _plain(asdict(self.confusion)),
+            "confusion": _plain(vars(self.confusion)),
             "by_author": [asdict(it) for it in self.authors],
             "by_work": [asdict(it) for it in self.works],
             "untested": list(self.untested),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pocherk.core.arrays import Flags, Floats, Ints, bounds_of
+from pocherk.core.arrays import Flags, Floats, Ints, bounds_of, span_positions
 from pocherk.core.corpus import Corpus, RunningText
 from pocherk.core.errors import PocherkError, listed
 from pocherk.core.settings import Settings
@@ -230,6 +230,12 @@ class Reference:
         counts = np.clip(stretches.lengths // tokens, 1, TUNING.passages_of_a_work)
         spans, source = spaced_windows(stretches, _capped(counts, TUNING.passages), tokens)
         return Passages(spans, np.array(firsts, np.int64)[source])
+
+    def thinned(self, passages: Passages) -> Passages:
+        """Among hundreds of authors, one passage of each stretch is already more than is needed."""
+        counts = np.bincount(self.author_of_bundle[passages.bundles], minlength=1)
+        rows = span_positions(bounds_of(counts)[:-1], _capped(counts, TUNING.passages))
+        return Passages(passages.spans.select(rows), passages.bundles[rows])
 
     @cached_property
     def _texts(self) -> Ints:

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pocherk.core.arrays import Flags, Floats, Ints, bounds_of
+from pocherk.core.arrays import Bytes, Flags, Floats, Ints, bounds_of
 from pocherk.core.corpus import RunningText
 from pocherk.core.parallel import parallel_map
 from pocherk.core.stream import Stream
@@ -98,11 +98,11 @@ class Training:
         return self.method.counter(self.reference.running)
 
     @cached_property
-    def chunks(self) -> tuple[Vectors, Flags]:
-        """The chunks' vectors, and whether each chunk has each feature."""
+    def chunks(self) -> tuple[Vectors, Bytes]:
+        """The chunks' vectors, and packed bits for whether each chunk has each feature."""
         spans = self.reference.chunks[0]
         presence = np.zeros((len(spans), len(self.method.features.rates)), bool)
-        return self.counter.vectors(spans, presence), presence
+        return self.counter.vectors(spans, presence), np.packbits(presence, axis=1)
 
     @cached_property
     def bundles(self) -> Vectors:

@@ -38,7 +38,9 @@ class Trial(NamedTuple):
     spans: Stream
 
     def select(self, rows: Flags | Ints) -> "Trial":
-        rows = np.arange(len(self.authors))[rows]
+        every = np.arange(len(self.authors))
+        if np.array_equal(rows := every[rows], every):
+            return self
         authors, works, bundles, folds = (it[rows] for it in self[1:5])
         return Trial(
             self.marks.select(rows), authors, works, bundles, folds, self.spans.select(rows)
@@ -142,5 +144,4 @@ class Trials:
             marks = mark(counters, spans, jobs, len(reference.names), self.passage)
         authors, works = reference.author_of_bundle[bundles], reference.work_of_bundle[bundles]
         trial = Trial(marks, authors, works, bundles, folds, spans)
-        is_tried = np.isfinite(marks.scores[:, 0]).any(axis=1)
-        return trial if is_tried.all() else trial.select(np.flatnonzero(is_tried))
+        return trial.select(np.isfinite(marks.scores[:, 0]).any(axis=1))

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 
-from pocherk.core.arrays import Flags, Floats, Ints, bounds_of
+from pocherk.core.arrays import Bytes, Flags, Floats, Ints, bounds_of
 from pocherk.core.corpus import RunningText
 from pocherk.core.stream import Stream
 from pocherk.engine.reference import Reference
@@ -84,7 +84,7 @@ class WhitenedScorer:
             shares @ (BLOCK_TOKENS / chunks.lengths[kept])
         )
         variance = np.maximum(np.einsum("ij,ij->j", residuals, residuals), by_chance)
-        is_used = _in_two_books(presence[kept], reference.book_of_work[works])
+        is_used = _in_two_books(presence[kept], reference.book_of_work[works])[: len(variance)]
         scale = (is_used / np.sqrt(variance)).astype(np.float32)
         residuals *= scale
         masses = np.bincount(columns, shares).astype(float)
@@ -191,14 +191,14 @@ def sample_of(reference: Reference) -> Stream:
     return replace(chunks, stops=np.minimum(chunks.stops, chunks.starts + TUNING.sampled_tokens))
 
 
-def _in_two_books(presence: Flags, books: Ints) -> Flags:
+def _in_two_books(presence: Bytes, books: Ints) -> Flags:
     """A feature of one book alone tells its subject."""
-    seen, again = np.zeros((2, presence.shape[1]), bool)
+    seen, again = np.zeros((2, presence.shape[1]), np.uint8)
     for own in np.split(presence, np.flatnonzero(np.diff(books)) + 1):
-        here = own.any(axis=0)
+        here = np.bitwise_or.reduce(own)
         again |= seen & here
         seen |= here
-    return again
+    return np.unpackbits(again).astype(bool)
 
 
 def _runs(labels: Ints) -> tuple[Ints, Ints]:
