@@ -1,6 +1,6 @@
 """Attribution by a TF-IDF linear SVM: with_svm.py KNOWN QUESTIONED, for 2,000-word passages.
 
-KNOWN is a folder, or a Telegram export whose messages are its samples.
+KNOWN is a folder or a Telegram export. A sender's messages are joined, which is far the quickest.
 """
 
 import json
@@ -38,8 +38,10 @@ def svm_scores(known, questioned, words, pairs=False):
 def read(path):
     if path.is_dir():
         return {file.stem: file.read_text("utf-8") for file in sorted(path.iterdir())}
-    messages = json.loads(path.read_text("utf-8"))["messages"]
-    return {f"{it['from']}_{it['id']}": it["text"] for it in messages}
+    sent = {}
+    for message in json.loads(path.read_text("utf-8"))["messages"]:
+        sent.setdefault(message["from"], []).append(message["text"])
+    return {sender: " ".join(texts) for sender, texts in sent.items()}
 
 
 if __name__ == "__main__":

@@ -164,7 +164,8 @@ class Imposters:
 
     def _score(self, likeness: Floats, present: Flags, author: int) -> float:
         own, others = present & (self._owners == author), present & (self._owners != author)
-        drawn = self._turns[others].argsort(axis=0)[: min(IMPOSTORS, (others.sum() + 1) // 2)]
+        count = min(IMPOSTORS, (others.sum() + 1) // 2)
+        drawn = self._turns[others].argpartition(count - 1, axis=0)[:count]
         nearest = np.take_along_axis(likeness[others], drawn, axis=0).max(axis=0)
         return float(np.mean(likeness[own].max(axis=0) > nearest))
 
@@ -179,7 +180,7 @@ class Imposters:
         frequencies = self.method.counter(known.running).vectors(known.bundles).astype(float)
         spread = frequencies.std(axis=0)
         scale = 1 / np.where(spread > 0, spread, np.inf)
-        return frequencies * scale, scale
+        return np.asfortranarray(frequencies * scale), scale
 
 
 def log_ratios_of(weighed: Weighed, author: int, closed_set: bool, impostors: bool) -> Floats:

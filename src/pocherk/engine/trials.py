@@ -144,4 +144,4 @@ class Trials:
             marks = mark(counters, spans, jobs, len(reference.names), self.passage)
         authors, works = reference.author_of_bundle[bundles], reference.work_of_bundle[bundles]
         trial = Trial(marks, authors, works, bundles, folds, spans)
-        return trial.select(np.isfinite(marks.scores[:, 0]).any(axis=1))
+        return trial.select(np.flatnonzero(np.isfinite(marks.scores[:, 0]).any(axis=1)))
