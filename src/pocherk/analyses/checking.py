@@ -288,8 +288,9 @@ def _pieces(texts: Inspection) -> Iterator[Finding]:
         books, works = known.book_of_work[known.work_of_text], np.bincount(known.book_of_work)
         for book in np.flatnonzero(works > 1):
             rows = np.flatnonzero(books == book).tolist()
-            # Two works among others may share no more than a subject, and little hangs on them.
-            matters = works[book] > 2 or known.cohort.books[known.author_of_text[rows[0]]] == 1
+            # A few works among others may share no more than a subject, and little hangs on them.
+            others = known.cohort.books[known.author_of_text[rows[0]]] - 1
+            matters = not others or works[book] > max(2, others / 4)
             if matters and texts.corpus.entries[rows[0]].author:
                 yield _finding(texts, "pieces", rows)
 

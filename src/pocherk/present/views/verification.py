@@ -19,9 +19,11 @@ def view(result: Verification) -> View:
     title = Message(key, author=result.author, others=result[0].others)
     columns = [Message(f"verification.columns.{name}") for name in _COLUMNS]
     bounded = Message("verification.bounded") if any(it.is_bounded for it in result) else ""
+    has_scores = any(it.imposters_score is not None for it in result)
+    about = Message("verification.about_imposters") if has_scores else ""
     return [
         Table(title, columns, [_row(it) for it in result], digits=2),
-        Message("paragraph", parts=[bounded, Message("verification.more")]),
+        Message("paragraph", parts=[bounded, about, Message("verification.more")]),
         *scope_of(result.settings),
     ]
 
