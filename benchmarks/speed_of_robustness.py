@@ -56,7 +56,7 @@ def cross_validate(books, pipelines):
         cross_val_score(pipeline, texts, authors, groups=groups, cv=folds, error_score="raise")
 
 
-def robustness(clock=time.perf_counter, most=None):
+def robustness(clock=time.perf_counter, most=24):
     def once(function, *arguments, **keywords):
         began = clock()
         function(*arguments, **keywords)
