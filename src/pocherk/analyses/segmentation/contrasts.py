@@ -36,6 +36,7 @@ _PARTS = 8
 # To place a change: the features' least rate and count, and the pieces that the flanks are cut in.
 _LEAST_RATE, _LEAST_COUNT = 1 / 5000, 4
 _MOST_PIECES, _PIECES_IN_A_RUN, _RUNS, _RIDGE = 200, 4, 4, 0.1
+_PAIRS_AT_ONCE = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,11 +65,9 @@ class Contrasts:
         It is Ward's criterion, and about 1 for blocks in a random order.
         """
         sizes = [last - first for first, last in (a, b)]
-        shift = (self._sums[a[1]] - self._sums[a[0]]) / sizes[0][:, None].astype(np.float32)
-        shift -= (self._sums[b[1]] - self._sums[b[0]]) / sizes[1][:, None].astype(np.float32)
         weight = 1 / (1 / sizes[0] + 1 / sizes[1])
         drift = np.maximum(2 * weight / _STEADY, 1) ** _DRIFT
-        return np.einsum("ij,ij->i", shift, shift) * weight / drift
+        return _squared_shifts(self._sums, a, b) * weight / drift
 
     def leaning(self, change: int, sentences: Stream, sides: Ints) -> Floats:
         """A discriminant learnt on the flanks. A flank's sentence is weighed without its run."""
@@ -117,6 +116,7 @@ class Contrasts:
         counts = StyleCounter(style, running).counts(self._blocks)
         kinds = np.split(counts, np.cumsum([len(style.words), len(style.grams)]), axis=1)
         z = np.hstack([_scores(it, *kind) for it, kind in zip(kinds, _KINDS, strict=True)])
+        del counts, kinds
         # On a busy machine, LAPACK's threads wait for each other for seconds.
         with threadpool_limits(1):
             directions = _passing_directions(z)
@@ -132,6 +132,19 @@ class Contrasts:
         least = max(_LEAST_RATE, _LEAST_COUNT / len(book))
         gram = np.inf if len(style) > len(style.grams) else least
         return StyleCounter(_common(style, least, gram, least, KEY_BOUNDS[-1]), book.running)
+
+
+def _squared_shifts(sums: Floats, a: tuple[Ints, Ints], b: tuple[Ints, Ints]) -> Floats:
+    """Between the means of pairs of spans, from running sums; a few at a time, to spare memory."""
+    edges, squares = np.array(np.broadcast_arrays(*a, *b)), []
+    for batch in np.array_split(edges, edges.shape[1] // _PAIRS_AT_ONCE + 1, axis=1):
+        one, other = (
+            (sums[last] - sums[first]) / (last - first)[:, None].astype(sums.dtype)
+            for first, last in (batch[:2], batch[2:])
+        )
+        one -= other
+        squares.append(np.einsum("ij,ij->i", one, one))
+    return np.concatenate(squares)
 
 
 def _discriminant(sides: list[tuple[Floats, Ints]]) -> Floats:
@@ -185,7 +198,6 @@ def _scores(counts: Vectors, least: float, weight: float) -> Floats:
 def _passing_directions(z: Floats) -> Floats:
     """Those in which blocks a scene apart differ most, as orthogonal rows of length 1."""
     steps = _steps_within_styles(z)
-    steps = steps[:: len(steps) // _MOST_STEPS + 1]
     count = min(len(z) // _BLOCKS_PER_DIRECTION, _DIRECTIONS, z.shape[1] // 10)
     directions = np.linalg.eigh(steps @ steps.T)[1].T[::-1][:count] @ steps
     return directions / np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-3)
@@ -198,9 +210,10 @@ def _steps_within_styles(z: Floats) -> Floats:
     """
     sums, places = running_sums(z), np.arange(1, len(z))
     before, after = np.minimum(places, _LASTING), np.minimum(len(z) - places, _LASTING)
-    shifts = (sums[places + after] - sums[places]) / after[:, None]
-    shifts -= (sums[places] - sums[places - before]) / before[:, None]
-    sizes = (shifts**2).sum(axis=1) / (1 / before + 1 / after)
+    sizes = _squared_shifts(sums, (places, places + after), (places - before, places))
+    sizes /= 1 / before + 1 / after
     is_peak = sizes == sliding_window_view(np.pad(sizes, _APART), 2 * _APART + 1).max(axis=1)
     crosses = sliding_window_view(np.pad(is_peak, 1), _SCENE + 2).any(axis=1)
-    return (z[_SCENE:] - z[:-_SCENE])[~crosses]
+    firsts = np.flatnonzero(~crosses)
+    firsts = firsts[:: len(firsts) // _MOST_STEPS + 1]
+    return z[firsts + _SCENE] - z[firsts]
