@@ -103,9 +103,8 @@ def test_the_faults_of_the_russian_novels(shared):
 
 def test_papers_on_one_subject_do_not_overlap(shared):
     findings = pocherk.check(pocherk.load(shared / "corpora/federalist/known")).findings
-    # These four are one treatise on the courts.
-    courts = tuple(f"Hamilton_{it}" for it in range(80, 84))
-    assert [(it.kind, it.texts) for it in findings] == [("pieces", courts)]
+    # Four of Hamilton's 51 are one treatise on the courts: too few to flatter a verdict.
+    assert not findings
 
 
 def test_findings_and_warnings_can_be_worded_in_russian(folder):
