@@ -163,15 +163,15 @@ class Level:
         rivals, others = np.where(is_rival, scores, 0), is_rival.sum(axis=1)
         squares = (rivals**2).sum(axis=1) - rivals.sum(axis=1) ** 2 / np.maximum(others, 1)
         one_book, freedom = cohort.books == 1, np.maximum(self.units - 1, 0)
-        spread, is_measured = self.distance_spread[:, None], self.units.any()
+        distances, spread = marks.distances[:, ALL], self.distance_spread[ALL]
         # A book's own parts lie nearer to it than a new work would.
-        beyond = (marks.distances[:, :, :-1] - self.own_distance) / spread - one_book
+        beyond = (distances[:, :-1] - self.own_distance[ALL]) / spread - one_book
         far, remote, out = (
-            np.clip(it * is_measured, -3, 6)
+            np.clip(it * self.units.any(), -3, 6)
             for it in (
-                beyond[rows, :, first],
-                (marks.distances[:, :, -1] - self.middle_distance[:, first].T) / spread.T,
-                np.nanmin(beyond, axis=2),
+                beyond[rows, first],
+                (distances[:, -1] - self.middle_distance[ALL, first]) / spread,
+                np.nanmin(beyond, axis=1),
             )
         )
 
@@ -182,9 +182,9 @@ class Level:
             score=scores[rows, first],
             tokens=each(self.tokens),
             passages=marks.passages.astype(float),
-            far=far[:, ALL],
-            remote=remote[:, ALL],
-            out=out[:, ALL],
+            far=far,
+            remote=remote,
+            out=out,
             rivals_variance=np.maximum(squares, 0) / np.maximum(others - 1, 1),
             own_mean=self.own_mean[first],
             pooled_mean=self.pooled_mean[first],
