@@ -5,7 +5,6 @@ from copy import copy
 from dataclasses import replace
 from functools import partial
 from os import PathLike
-from pathlib import Path
 from typing import Any, Literal, TypeAlias, overload
 
 from pocherk.analyses.attribution import Attribution, verdicts
@@ -38,7 +37,8 @@ from pocherk.api.arguments import (
 )
 from pocherk.api.loading import asks_other_spelling, load
 from pocherk.api.shaping import Request, Split
-from pocherk.core.corpus import PLACEHOLDER, Corpus, RecurringLine, Text
+from pocherk.api.sides import only_signed, read_like, warned_of_cut, without_inner
+from pocherk.core.corpus import Corpus, Text
 from pocherk.core.errors import (
     ParameterError,
     PocherkError,
@@ -64,10 +64,7 @@ from pocherk.features.shaping import marked_for
 from pocherk.features.style.scope import Scope
 from pocherk.features.style.selection import Style
 from pocherk.features.style.spacing import looks_typed
-from pocherk.features.units import without_lines
-from pocherk.features.unlike_spelling import in_spelling_of, unlike_division
 from pocherk.measures.variants import DELTA_VARIANTS
-from pocherk.reading.discovery import discover
 from pocherk.reading.files import read_bytes
 from pocherk.reading.formats.plain import decode
 from pocherk.storage.container import archive_kind
@@ -151,7 +148,7 @@ class Attributor:
         else:
             source, (others,) = read_known(known, {"background": background})
             texts = source.known if isinstance(source, Attributor) else source
-        return self._learn(_signed(texts), others)
+        return self._learn(only_signed(texts), others)
 
     def attribute(
         self,
@@ -189,7 +186,7 @@ class Attributor:
 
     def examine(self, questioned: WholeTexts) -> Examination:
         """The texts as the model weighs them, for other analyses to build on."""
-        return self.model.examine(_read_like(texts_of(self), questioned, "questioned"))
+        return self.model.examine(read_like(texts_of(self), questioned, "questioned"))
 
     def segment(self, book: WholeTexts, **options: Any) -> Segmentation:
         """Where the hand changes in one book. The options are those of ``pocherk.segment``."""
@@ -354,7 +351,7 @@ def _sweep(known: Known, method: str, length: int | None, seed: int, **fitting: 
         asked = source._delta_options | asked
     grid = Grid.of(**asked)
     scope = Attributor(method, variant=grid.variants[0], **fitting).scope
-    texts = source.known if isinstance(source, Attributor) else _signed(source)
+    texts = source.known if isinstance(source, Attributor) else only_signed(source)
     require_authors(texts, at_least=2)
     reference, notes = _reference(texts, others, scope)
     for note in notes:
@@ -523,15 +520,6 @@ def segment(
     return replace(result, marks=found)
 
 
-def _signed(known: Corpus) -> Corpus:
-    """Without the texts that are filed under 'unknown' or the like, unless that is all of them."""
-    nobody = {it.name: it for it in known.entries if not it.author and PLACEHOLDER in it.columns}
-    if len(nobody) in (0, len(known)):
-        return known
-    warn(Message("warning.unsigned", texts=[*nobody]))
-    return known.select(name for name in known if name not in nobody)
-
-
 def _only_text(corpus: Corpus) -> Text:
     if len(corpus) > 1:
         raise PocherkError(
@@ -556,18 +544,18 @@ def read_known(
             return None
         if not opened:
             return as_corpus(texts, argument, read=partial(load, **unlabelled(reading)))
-        return _read_like(texts_of(opened[0]), texts, argument, **unlabelled(reading))
+        return read_like(texts_of(opened[0]), texts, argument, **unlabelled(reading))
 
     readers: list[Callable[[], Any]] = [partial(read_other, *other) for other in others.items()]
     _, *corpora = all_read(lambda: opened.append(_opened(known, reading)), *readers)
     source = opened[0]
     for place, texts in zip(others.values(), corpora, strict=True):
         if texts and isinstance(source, Corpus) and is_path(known) and is_path(place):
-            source = _without_inner(source, paths_in(known) or [], texts, paths_in(place) or [])
+            source = without_inner(source, paths_in(known) or [], texts, paths_in(place) or [])
     if request:
         texts, corpora = request.on_sides(texts_of(source), dict(zip(others, corpora, strict=True)))
         if request.joins and not reading.get("keep_recurring"):
-            corpora = [it and _warned_of_cut(it, it.recurring) for it in corpora]
+            corpora = [it and warned_of_cut(it, it.recurring) for it in corpora]
         if isinstance(source, Corpus):
             source = texts
         elif texts.entries != texts_of(source).entries:
@@ -586,53 +574,6 @@ def _opened(known: Known, reading: Mapping[str, Any]) -> Attributor | Corpus:
     return known if isinstance(known, Attributor) else as_corpus(known, "known", read=read)
 
 
-def _read_like(known: Corpus, texts: WholeTexts, argument: str, **reading: Any) -> Corpus:
-    own, is_questioned = word_settings(known), argument in ("questioned", "book")
-    reading |= {key: getattr(own, key) for key in ("fold", "latin", "spelling", "like_stylo")}
-    if is_questioned:  # What recurs only among these must not make one's verdict hang on another.
-        reading["keep_recurring"] = True
-    corpus = as_corpus(texts, argument, read=partial(load, **reading))
-    if corpus.settings and (way := word_settings(corpus).reading) != own.reading:
-        raise PocherkError(
-            f"The known texts were read as {own.reading}; and {argument} as {way}. Load them "
-            "with the same options."
-        )
-    lines = known.recurring if is_questioned else known.recurring | corpus.recurring
-    corpus = in_spelling_of(corpus, own)
-    for mismatch in unlike_division([known, corpus]):
-        warn(mismatch)
-    return _warned_of_cut(corpus, lines)
-
-
-def _warned_of_cut(corpus: Corpus, lines: frozenset[RecurringLine]) -> Corpus:
-    cut = without_lines(corpus, lines)
-    for note in cut.notes:
-        if note not in corpus.notes:
-            warn(note)
-    return cut
-
-
-def _without_inner(known: Corpus, folders: list[Path], texts: Corpus, paths: list[Path]) -> Corpus:
-    """A folder of these texts within KNOWN is no candidate's, and nor is a file with no author."""
-    hashes, outer = {entry.sha256 for entry in texts.entries}, {it.resolve() for it in folders}
-    inner = [path for path in paths if not outer.isdisjoint(path.resolve().parents)]
-    in_folders = {it.path.name for path in inner if path.is_dir() for it in discover([path]).files}
-    files = {path.name for path in inner}
-    left_out = {
-        it.name: it
-        for it in known.entries
-        if it.sha256 in hashes and (it.file in in_folders or (it.file in files and not it.author))
-    }
-    if len(left_out) in (0, len(known)):
-        return known
-    warn(
-        Message(
-            "warning.not_known", inner=inner, known=folders, count=len(left_out), texts=[*left_out]
-        )
-    )
-    return known.select(name for name in known if name not in left_out)
-
-
 def texts_of(known: Attributor | Corpus) -> Corpus:
     """Of a model from a file, only their names and authors, and how they were read."""
     return known._state[1] if isinstance(known, Attributor) else known
@@ -643,7 +584,7 @@ def fitted(known: Known, background: "WholeTexts | None" = None, **fitting: Any)
     asked = given(**fitting)
     known, (others,) = read_known(known, {"background": background})
     if not isinstance(known, Attributor):
-        return Attributor(**asked)._learn(_signed(known), others)
+        return Attributor(**asked)._learn(only_signed(known), others)
     policy = {key: asked.pop(key) for key in known.policy.settings if key in asked}
     scope = Scope.of(asked.get("features"), asked.get("stopwords")).options
     asked |= {key: scope.get(key) for key in ("features", "stopwords") if key in asked}
