@@ -12,7 +12,8 @@ DOCS = Path(__file__).parent.parent.parent / "docs"
 
 
 def test_every_command_option_and_name_is_in_the_reference():
-    mentioned = set(re.findall(r"`([\w-]+)", (DOCS / "reference.md").read_text("utf-8")))
+    pages = "".join((DOCS / name).read_text("utf-8") for name in ("reference.md", "python.md"))
+    mentioned = set(re.findall(r"`([\w-]+)", pages))
     commands = get_command(build()).commands
     options = {it.opts[0] for command in commands.values() for it in command.params}
     names = {*pocherk.__all__, *pocherk.corpus.__all__} - {"corpus", "__version__"}
