@@ -11,14 +11,14 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pocherk.core.corpus import PLACEHOLDER
 from pocherk.core.message import Message, sentences
 from pocherk.reading.labels import (
     Label,
+    Layout,
     Naming,
-    Reading,
     as_typed,
     comparable,
     is_placeholder,
@@ -41,8 +41,7 @@ _MOST_VOLUMES_IN_ROWS = 20
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 
 
-@dataclass(frozen=True)
-class Identity:
+class Identity(NamedTuple):
     """`work` is equal for the volumes of one work, and never shared between authors."""
 
     author: str | None
@@ -129,12 +128,12 @@ def _namings(labels: Sequence[Label], own: Sequence[Cells]) -> tuple[list[Naming
     return namings, [_doubt(chosen, rival) for rival in rivals[:1]]
 
 
-def _names(reading: Reading) -> list[str]:
+def _names(reading: Layout) -> list[str]:
     names = dict.fromkeys(naming.author for naming in reading.namings)
     return [name for name in names if name and not is_placeholder(name)]
 
 
-def _doubt(chosen: Reading, rival: Reading) -> Message:
+def _doubt(chosen: Layout, rival: Layout) -> Message:
     return Message(
         "authors.doubt",
         source=Message(f"authors.from.{chosen.source}"),
@@ -200,7 +199,7 @@ def _works(
     unstated: dict[str | None, list[int]] = defaultdict(list)
     groups, records = [], _records(labels, authors)
     for position, (author, row) in enumerate(zip(authors, cells, strict=True)):
-        if not _NO_WORK.fullmatch(work := tidy(row.get("work", ""))):
+        if "work" in row and not _NO_WORK.fullmatch(work := tidy(row["work"])):
             stated[author, comparable(work)].append(position)
         elif position in records:
             groups.append((labels[position].name, [position]))
@@ -250,12 +249,12 @@ def _named_apart(
 ) -> list[str]:
     """Each text's work, with the author added where two works have one title."""
     uses = Counter(title for title, _ in groups)
-    taken: Counter[str] = Counter()
+    taken: dict[str, int] = {}
     works = [""] * len(authors)
     for title, group in groups:
         author = authors[group[0]]
         name = f"{author}_{title}" if uses[title] > 1 and author else title
-        while taken[name]:
+        while name in taken:
             taken[name] += 1
             name = f"{name} ({taken[name]})"
         taken[name] = 1
@@ -265,9 +264,14 @@ def _named_apart(
 
 
 def _other_columns(label: Label, row: Cells) -> dict[str, str]:
-    columns = {key: tidy(label.header[key]) for key in ("title", "date") if label.header.get(key)}
-    if year := _YEAR.search(columns.get("date", "")):
-        columns["year"] = year[0]
+    columns = {}
+    if header := label.header:
+        columns = {key: tidy(header[key]) for key in ("title", "date") if header.get(key)}
+        if year := _YEAR.search(columns.get("date", "")):
+            columns["year"] = year[0]
     if label.folder:
         columns["folder"] = label.folders[0]
-    return columns | {key: cell for key, cell in row.items() if key not in ("author", "work")}
+    columns.update(row)
+    columns.pop("author", None)
+    columns.pop("work", None)
+    return columns

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
-from pocherk.reading.labels import Naming, Reading, comparable, is_placeholder
+from pocherk.reading.labels import Layout, Naming, comparable, is_placeholder
 from pocherk.reading.works import is_chapter, split_volume
 
 GUESS = "guess"
@@ -41,7 +41,7 @@ _NEARLY_ALL = 0.9
 Splitter = Callable[[str], Naming]
 
 
-def read_file_names(stems: Sequence[str]) -> list[Reading]:
+def read_file_names(stems: Sequence[str]) -> list[Layout]:
     """The likeliest reading of the names, and then another if it may be the right one.
 
     >>> names = ["1869_van_Dorn_Market", "1871_van_Dorn_River", "1870_Moss_Winter"]
@@ -58,7 +58,7 @@ def read_file_names(stems: Sequence[str]) -> list[Reading]:
         readings = [_reading("{author}", rests, stems, _whole)]
         if not _recur([naming.author for naming in readings[0].namings]):
             return _without_number(stems)
-    return [Reading("file", f"*{gap}{it.pattern}", it.namings) for it in readings]
+    return [Layout("file", f"*{gap}{it.pattern}", it.namings) for it in readings]
 
 
 def look_like_authors(namings: Sequence[Naming]) -> bool:
@@ -75,7 +75,7 @@ def is_common_word(name: str) -> bool:
     return _COMMON_WORD.fullmatch(name) is not None
 
 
-def _without_number(stems: Sequence[str]) -> list[Reading]:
+def _without_number(stems: Sequence[str]) -> list[Layout]:
     plain = _reading("{author}_{title}", stems, stems, _at_underscore(stems))
     if any(map(_DASH.search, stems)):
         dashed = _reading("", stems, stems, _at_dash).namings
@@ -87,7 +87,7 @@ def _without_number(stems: Sequence[str]) -> list[Reading]:
             other if own.author is None and known[other.author] > 1 and other.author else own
             for own, other in zip(plain.namings, dashed, strict=True)
         ]
-        plain = Reading("file", plain.pattern, namings)
+        plain = Layout("file", plain.pattern, namings)
     if not any(naming.author for naming in plain.namings):
         return _at_weak_separator(stems) or [plain]
     if _start_with_codes(stems):
@@ -95,12 +95,12 @@ def _without_number(stems: Sequence[str]) -> list[Reading]:
         authors = Counter(naming.author for naming in second.namings if naming.author)
         if 1 < len(authors) < authors.total():
             more = "_*" * all(stem.count("_") > 1 for stem in stems)
-            return [Reading(GUESS, second.pattern + more, second.namings), plain]
-        return [Reading(GUESS, plain.pattern, plain.namings)]
+            return [Layout(GUESS, second.pattern + more, second.namings), plain]
+        return [Layout(GUESS, plain.pattern, plain.namings)]
     return [plain, *_longer_names(stems, plain), *_turned(stems, plain, "_")]
 
 
-def _at_weak_separator(stems: Sequence[str]) -> list[Reading]:
+def _at_weak_separator(stems: Sequence[str]) -> list[Layout]:
     """Titles have hyphens and full stops too, so these count only between names that recur."""
     for pattern, name in _WEAKLY_SEPARATED.items():
 
@@ -111,16 +111,14 @@ def _at_weak_separator(stems: Sequence[str]) -> list[Reading]:
         if any(map(name.fullmatch, stems)):
             reading = _reading(pattern, stems, stems, split)
             if _recur([it.author for it in reading.namings]) and look_like_authors(reading.namings):
-                return [Reading(GUESS, reading.pattern, reading.namings)]
+                return [Layout(GUESS, reading.pattern, reading.namings)]
     return []
 
 
-def _with_dashes(stems: Sequence[str], dashed: Sequence[Naming], plain: Reading) -> list[Reading]:
+def _with_dashes(stems: Sequence[str], dashed: Sequence[Naming], plain: Layout) -> list[Layout]:
     dash = Counter(found[0] for it in stems if (found := _DASH.search(it))).most_common(1)[0][0]
     pairs = zip(dashed, plain.namings, strict=True)
-    reading = Reading(
-        "file", f"{{author}}{dash}{{title}}", [a if a.author else b for a, b in pairs]
-    )
+    reading = Layout("file", f"{{author}}{dash}{{title}}", [a if a.author else b for a, b in pairs])
     heads = [naming.author for naming in dashed if naming.author]
     if " " in dash and 2 * sum("_" in head for head in heads) > len(heads):
         # Gogol_Nos - Revised: one who can type spaces puts an underscore for a reason.
@@ -129,7 +127,7 @@ def _with_dashes(stems: Sequence[str], dashed: Sequence[Naming], plain: Reading)
     return [*turned, reading]
 
 
-def _reading(pattern: str, parts: Sequence[str], stems: Sequence[str], split: Splitter) -> Reading:
+def _reading(pattern: str, parts: Sequence[str], stems: Sequence[str], split: Splitter) -> Layout:
     """A name whose part gives no author is all title."""
     found = zip(map(split, parts), stems, strict=True)
     namings = [
@@ -138,7 +136,7 @@ def _reading(pattern: str, parts: Sequence[str], stems: Sequence[str], split: Sp
         else Naming(it.author if it.author and is_placeholder(it.author) else None, stem, "file")
         for it, stem in found
     ]
-    return Reading("file", pattern, namings)
+    return Layout("file", pattern, namings)
 
 
 def _whole(name: str) -> Naming:
@@ -194,7 +192,7 @@ def _start_with_codes(stems: Sequence[str]) -> bool:
     return len(codes) >= _NEARLY_ALL * len(stems)
 
 
-def _longer_names(stems: Sequence[str], plain: Reading) -> list[Reading]:
+def _longer_names(stems: Sequence[str], plain: Layout) -> list[Layout]:
     """Moss_Anne_Market may be Anne Moss's Market, or a piece of Moss's Anne."""
 
     def split(stem: str) -> Naming:
@@ -211,7 +209,7 @@ def _longer_names(stems: Sequence[str], plain: Reading) -> list[Reading]:
     return [longer] if differ and look_like_authors(longer.namings) else []
 
 
-def _turned(stems: Sequence[str], straight: Reading, separator: str) -> list[Reading]:
+def _turned(stems: Sequence[str], straight: Layout, separator: str) -> list[Layout]:
     """Title first, if what recurs is the end of the names and not their start."""
 
     def split(stem: str) -> Naming:

@@ -5,9 +5,9 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pocherk.core.message import Message, Note
 
@@ -30,8 +30,7 @@ _NOBODY = re.compile(
 _AROUND_NOBODY = re.compile(r"[\s_\-.,:;'\"()\[\]<>{}#?*…]+")
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     """A text's unique `name`, and the `stem` that it had before being made unique."""
 
     name: str
@@ -39,9 +38,9 @@ class Label:
     path: Path | None = None
     folder: str | None = None
     """The subfolders that lead to the file, with slashes between them."""
-    columns: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, str] = {}
     """A table row's own cells."""
-    header: Mapping[str, str] = field(default_factory=dict)
+    header: Mapping[str, str] = {}
     """The author, title and date that the file states of itself."""
     is_row: bool = False
     """Whether it is one of many texts in a file or a table, as a message is."""
@@ -51,18 +50,16 @@ class Label:
         return tuple(self.folder.split("/")) if self.folder else ()
 
 
-@dataclass(frozen=True)
-class Naming:
+class Naming(NamedTuple):
     """The author, if the text's name or place gives one, and the title of its work."""
 
     author: str | None
     title: str
     source: str = "file"
-    columns: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, str] = {}
 
 
-@dataclass(frozen=True)
-class Reading:
+class Layout(NamedTuple):
     """One way to read a whole listing, and the pattern with which a user could ask for it."""
 
     source: str
@@ -89,6 +86,7 @@ def _as_nobody(name: str) -> re.Match[str] | None:
     return _NOBODY.fullmatch(_AROUND_NOBODY.sub("", as_typed(name)))
 
 
+@lru_cache(4096)
 def tidy(name: str) -> str:
     """A name in composed Unicode, with single spaces."""
     return " ".join(unicodedata.normalize("NFC", name).split())
@@ -99,6 +97,7 @@ def as_typed(name: str) -> str:
     return name.casefold().translate(_TYPEWRITER)
 
 
+@lru_cache(4096)
 def comparable(name: str) -> str:
     """A name without the differences that typing makes: case, spacing, punctuation, ё."""
     folded = as_typed(unicodedata.normalize("NFKC", name))

@@ -3,11 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from pocherk.reading.file_names import GUESS, is_common_word, look_like_authors, read_file_names
-from pocherk.reading.labels import Label, Naming, Reading, comparable, is_placeholder, tidy
+from pocherk.reading.labels import Label, Layout, Naming, comparable, is_placeholder, tidy
 from pocherk.reading.works import is_chapter, split_volume
 
 HEADER = "header"
@@ -35,7 +34,7 @@ _NEARLY_ALL = 0.9
 Folders = tuple[str, ...]
 
 
-def read_layout(labels: Sequence[Label]) -> list[Reading]:
+def read_layout(labels: Sequence[Label]) -> list[Layout]:
     """The likeliest reading of who wrote what, and then any other that may be the right one."""
     names = _from_file_names(labels)
     readings = _from_paths(labels, names) if any(it.folder for it in labels) else names
@@ -44,12 +43,12 @@ def read_layout(labels: Sequence[Label]) -> list[Reading]:
     return readings
 
 
-def from_headers(labels: Sequence[Label]) -> Reading:
+def from_headers(labels: Sequence[Label]) -> Layout:
     namings = [
         Naming(tidy(it.header.get("author", "")) or None, _header_title(it), "header")
         for it in labels
     ]
-    return Reading("header", HEADER, namings)
+    return Layout("header", HEADER, namings)
 
 
 def title_within(folders: Folders, title: str) -> str:
@@ -71,17 +70,17 @@ def _is_genre(folder: str) -> bool:
     return _GENRE.fullmatch(comparable(folder)) is not None
 
 
-def _from_file_names(labels: Sequence[Label]) -> list[Reading]:
+def _from_file_names(labels: Sequence[Label]) -> list[Layout]:
     def placed(label: Label, naming: Naming) -> Naming:
         if not is_chapter(naming.title):
             return naming
-        return replace(naming, title=title_within(label.folders[::-1], naming.title))
+        return naming._replace(title=title_within(label.folders[::-1], naming.title))
 
     readings = read_file_names([tidy(label.stem) for label in labels])
-    return [replace(it, namings=list(map(placed, labels, it.namings))) for it in readings]
+    return [it._replace(namings=list(map(placed, labels, it.namings))) for it in readings]
 
 
-def _from_paths(labels: Sequence[Label], names: list[Reading]) -> list[Reading]:
+def _from_paths(labels: Sequence[Label], names: list[Layout]) -> list[Layout]:
     named = names[0].namings
     levels = _author_levels(labels, named)
     readings = [_from_folders(labels, depths, named) for depths in levels]
@@ -188,7 +187,7 @@ def _inner_are_authors(labels: Sequence[Label], nested: dict[int, tuple[str, str
 
 def _from_folders(
     labels: Sequence[Label], depths: Sequence[int], named: Sequence[Naming]
-) -> Reading:
+) -> Layout:
     def read(label: Label, depth: int, name: Naming) -> Naming:
         if depth >= len(label.folders):
             return name
@@ -200,12 +199,12 @@ def _from_folders(
 
     usual = Counter(at for it, at in zip(labels, depths, strict=True) if it.folders[at:])
     pattern = "*/" * max(usual, key=usual.__getitem__, default=0) + "{author}/**"
-    return Reading("folder", pattern, list(map(read, labels, depths, named)))
+    return Layout("folder", pattern, list(map(read, labels, depths, named)))
 
 
 def _from_book_folders(
-    labels: Sequence[Label], depths: Sequence[int], whole: Reading
-) -> list[Reading]:
+    labels: Sequence[Label], depths: Sequence[int], whole: Layout
+) -> list[Layout]:
     """Folders of chapters may be named as files are: Moss_Market, Moss_River."""
     folders = sorted({it.author for it in whole.namings if it.source == "folder" and it.author})
     reading = read_file_names(folders)[0]
@@ -213,11 +212,11 @@ def _from_book_folders(
         return []
     naming_of = dict(zip(folders, reading.namings, strict=True))
     namings = [
-        replace(naming_of[it.author], source="folder") if it.author in naming_of else it
+        naming_of[it.author]._replace(source="folder") if it.author in naming_of else it
         for it in whole.namings
     ]
     pattern = whole.pattern.replace("{author}", reading.pattern.replace("title", "work"))
-    return [Reading("folder", pattern, namings)]
+    return [Layout("folder", pattern, namings)]
 
 
 def _words(name: str) -> list[str]:
@@ -264,7 +263,7 @@ def _header_title(label: Label) -> str:
     return tidy(label.header.get("title") or label.stem)
 
 
-def _with_headers(labels: Sequence[Label], readings: list[Reading]) -> list[Reading]:
+def _with_headers(labels: Sequence[Label], readings: list[Layout]) -> list[Layout]:
     """Headers speak where paths are silent, and where paths sort the texts by something else."""
     headers, paths = from_headers(labels), readings[0]
     stated = [it.author if not is_placeholder(it.author or "?") else None for it in headers.namings]
@@ -285,14 +284,14 @@ def _with_headers(labels: Sequence[Label], readings: list[Reading]) -> list[Read
     # One author keeps one name, though only some of their files have it in the path.
     called = {name: author for author, name in pairs if name}
     namings = [
-        replace(header, author=called.get(header.author, header.author))
+        header._replace(author=called.get(header.author, header.author))
         if is_silent and header.author
         else naming
         for naming, header, is_silent in zip(paths.namings, headers.namings, silent, strict=True)
     ]
     if not pairs and all(name or not it.author for name, it in zip(stated, namings, strict=True)):
-        return [Reading("header", HEADER, namings)]
-    filled = replace(paths, namings=namings)
+        return [Layout("header", HEADER, namings)]
+    filled = paths._replace(namings=namings)
     if not _contradict(pairs):
         return [filled, *readings[1:]]
     if _mixed(pairs) or len({author for author, _ in pairs}) == len(pairs):
@@ -300,7 +299,7 @@ def _with_headers(labels: Sequence[Label], readings: list[Reading]) -> list[Read
             header if name and not is_placeholder(naming.author or "x") else naming
             for naming, header, name in zip(namings, headers.namings, stated, strict=True)
         ]
-        return [replace(headers, namings=over), paths]
+        return [headers._replace(namings=over), paths]
     return [filled, headers]
 
 

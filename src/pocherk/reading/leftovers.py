@@ -83,17 +83,18 @@ def find_leftovers(text: str) -> Iterator[Span]:
     for sign in ("/", "@", "www."):
         if sign[0] in text:
             yield from _links(text, sign)
-    for pattern in (_NUMBER_FIRST, _NUMBER_LAST) if _may_be_numbered(text) else ():
+    for pattern in (_NUMBER_FIRST, _NUMBER_LAST) if "\n" in text and _may_be_numbered(text) else ():
         yield from _line_numbers("\n" + text, pattern)
 
 
 def _may_be_numbered(text: str) -> bool:
     """Whether several lines close together start or end with a digit, at any of a few places."""
-    return any(
-        len(_DIGIT_AT_EDGE.findall(text, start, start + _BETWEEN_PROBES)) >= _SHORTEST_RUN - 1
-        for start in range(0, len(text), _BETWEEN_PROBES)
-        if _DIGIT_AT_EDGE.search(text, start, start + _PROBE)
-    )
+    for start in range(0, len(text), _BETWEEN_PROBES):
+        if _DIGIT_AT_EDGE.search(text, start, start + _PROBE):
+            lines = len(_DIGIT_AT_EDGE.findall(text, start, start + _BETWEEN_PROBES))
+            if lines >= _SHORTEST_RUN - 1:
+                return True
+    return False
 
 
 def _entities(text: str) -> Iterator[Span]:

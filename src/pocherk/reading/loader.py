@@ -4,14 +4,14 @@ import hashlib
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pocherk.core.arrays import Codes, Ids, bounds_of, to_codes
+from pocherk.core.arrays import Codes, bounds_of, to_codes
 from pocherk.core.corpus import Originals, RunningText
 from pocherk.core.errors import FileError
 from pocherk.core.kernel import Kernel
@@ -30,7 +30,7 @@ from pocherk.reading.formats.messages import one_name_for_each_account
 from pocherk.reading.labels import Label
 from pocherk.reading.old_spelling import is_old_russian, repair_characters
 from pocherk.reading.omissions import Counted, counted, marked
-from pocherk.reading.recurring import lines_of
+from pocherk.reading.recurring import LineStarts, lines_of
 from pocherk.reading.scanner import Cutting, scan
 from pocherk.reading.tokenizing import Encoder, Tokenizer
 from pocherk.reading.workers import can_start_processes, cluster_map, process_map
@@ -59,8 +59,7 @@ class Opened(NamedTuple):
     sha256: str
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """What was learnt of one text, besides its tokens."""
 
     label: Label
@@ -69,21 +68,20 @@ class Reading:
     notes: tuple[Note, ...]
     omitted: Mapping[str, int]
     typed: bool
-    lines: Ids
-    """As ``lines_of`` gives them."""
+    lines: LineStarts
     spans: tuple[Span, ...]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Batch:
     readings: list[Reading]
     errors: list[FileError]
     spelled: Stream
     lemmas: Stream
     tags: Stream
-    utf8: list[bytes] = field(default_factory=list)
-    places: list[Codes] = field(default_factory=list)
-    wordless: list[Opened] = field(default_factory=list)
+    utf8: list[bytes]
+    places: Codes
+    wordless: list[Opened]
     """Messages and rows, which are skipped where a whole file would be an error."""
 
 
@@ -123,11 +121,14 @@ def _parsing(source: Source) -> int:
 def _read(
     batches: list[list[Source]], instructions: Instructions, scheduler: Any
 ) -> Generator[list[Batch], None, None]:
+    parse = partial(open_sources, instructions.text_column)
     if scheduler is not None:
         yield from cluster_map(scheduler, partial(read_batch, instructions), batches)
-    elif len(batches) > 1 and _is_mostly_parsing(batches) and can_start_processes():
+    elif len(batches) == 1:
+        parts = _parts(parse(batches[0]))
+        yield from ([it] for it in parallel_map(partial(encode_batch, instructions), parts))
+    elif _is_mostly_parsing(batches) and can_start_processes():
         # Tokenizing stays here: workers need neither Numba nor a copy of the user's tokenizer.
-        parse = partial(open_sources, instructions.text_column)
         load_kernels = partial(scan, to_codes(" "), Cutting())
         with closing(process_map(parse, batches, _first_name, load_kernels)) as opened:
             yield from parallel_map(partial(_encoded, instructions), opened)
@@ -149,7 +150,8 @@ def _joined(batches: Iterable[Batch], instructions: Instructions) -> Loaded:
     errors: list[FileError] = []
     spelled, lemmas, tags = StreamBuilder(), StreamBuilder(), StreamBuilder()
     utf8, places = Spool(np.uint8), Spool(np.uint32)
-    text_sizes, wordless = [], []
+    text_sizes: list[int] = []
+    wordless: list[Opened] = []
     for batch in batches:
         readings += batch.readings
         errors += batch.errors
@@ -157,10 +159,9 @@ def _joined(batches: Iterable[Batch], instructions: Instructions) -> Loaded:
         spelled.append(batch.spelled)
         lemmas.append(batch.lemmas)
         tags.append(batch.tags)
-        for text, starts in zip(batch.utf8, batch.places, strict=True):
-            utf8.append(np.frombuffer(text, np.uint8))
-            places.append(starts)
-            text_sizes.append(len(text))
+        utf8.append(np.frombuffer(b"".join(batch.utf8), np.uint8))
+        places.append(batch.places)
+        text_sizes += map(len, batch.utf8)
     stream, lemma_stream, tag_stream = spelled.finish(), lemmas.finish(), tags.finish()
     bounds = bounds_of(text_sizes)
     edges, spans = np.stack([bounds[:-1], bounds[1:]], 1), tuple(it.spans for it in readings)
@@ -180,7 +181,7 @@ def _joined(batches: Iterable[Batch], instructions: Instructions) -> Loaded:
     labels, of_senders = one_name_for_each_account([readings[row].label for row in messages])
     for row, label in zip(messages, labels, strict=True):
         if label is not readings[row].label:
-            readings[row] = replace(readings[row], label=label)
+            readings[row] = readings[row]._replace(label=label)
     return Loaded(_with_unique_names(readings), running, errors, [*_skipped(wordless), *of_senders])
 
 
@@ -205,7 +206,7 @@ def _with_unique_names(readings: list[Reading]) -> list[Reading]:
         while seen[first] > 1 and (name := f"{first} ({seen[first]})") in taken:
             seen[first] += 1
         taken.add(name)
-        renamed.append(replace(reading, label=replace(reading.label, name=name)))
+        renamed.append(reading._replace(label=reading.label._replace(name=name)))
     return renamed
 
 
@@ -234,11 +235,12 @@ def _open(source: Source, text_column: str | None) -> Sequence[Opened | FileErro
 
 
 def _label(file: SourceFile, document: Document, number: int | None) -> Label:
-    if document.typed:  # A work of its own, though its name looks like a volume's.
-        name, stem = (f"{it}:{number}" if number else it for it in (file.name, file.stem))
-        return Label(
-            name, stem, file.path, file.folder, {**document.metadata, "work": name}, is_row=True
-        )
+    if document.typed and number:
+        name, stem = f"{file.name}:{number}", f"{file.stem}:{number}"
+        return Label(name, stem, file.path, file.folder, document.metadata, is_row=True)
+    if document.typed:  # A work of its own, though its name may look like a volume's.
+        columns = {**document.metadata, "work": file.name}
+        return Label(file.name, file.stem, file.path, file.folder, columns, is_row=True)
     about = file.path, file.folder, document.metadata, document.header
     if document.name is None:
         return Label(file.name, file.stem, *about)
@@ -250,30 +252,34 @@ def read_batch(instructions: Instructions, sources: Sequence[Source]) -> list[Ba
 
 
 def _encoded(instructions: Instructions, texts: list[Opened | FileError]) -> list[Batch]:
+    return [encode_batch(instructions, part) for part in _drained(_parts(texts))]
+
+
+def _parts(texts: list[Opened | FileError]) -> list[list[Opened | FileError]]:
     """One mailbox or table may hold many batches' worth, too much to work on at once."""
     parts = batched(
         texts, lambda it: len(it.document.text) if isinstance(it, Opened) else 0, BATCH_BYTES
     )
     texts.clear()
-    return [encode_batch(instructions, part) for part in _drained(parts)]
+    return parts
 
 
 def encode_batch(instructions: Instructions, texts: Sequence[Opened | FileError]) -> Batch:
     """Tokenize the texts. A bad one is reported in the batch, so that a run names them all."""
+    settings = instructions.settings
     errors = [text for text in texts if isinstance(text, FileError)]
     opened = [text for text in texts if isinstance(text, Opened)]
     # stylo counts all that a file holds.
-    is_whole = instructions.settings.like_stylo
+    is_whole = settings.like_stylo
     kept = [Counted(it.document.text) if is_whole else counted(it.document) for it in opened]
-    documents = [
-        Document(own.text, annotation=it.document.annotation)
-        for it, own in zip(opened, kept, strict=True)
+    is_old = [is_old_russian(own.text) for own in kept]
+    given = [it.document.annotation for it in opened]
+    bodies = [
+        repair_characters(own.text) if old and settings.fold and not annotation else own.text
+        for own, old, annotation in zip(kept, is_old, given, strict=True)
     ]
-    characters = sum(len(document.text) for document in documents)
-    encoder = Encoder(instructions.settings, instructions.tokenizer, characters)
-    is_old = [is_old_russian(document.text) for document in documents]
-    repaired = map(_repaired, documents, is_old) if instructions.settings.fold else documents
-    encoded = encoder.encode(list(repaired))
+    encoder = Encoder(settings, instructions.tokenizer, sum(map(len, bodies)))
+    encoded = encoder.encode(bodies, given)
     is_word = encoder.vocabulary.kinds == Kind.WORD
     readings, rows, annotations, utf8, all_places = [], [], [], [], []
     wordless = []
@@ -281,7 +287,7 @@ def encode_batch(instructions: Instructions, texts: Sequence[Opened | FileError]
         label, document, sha256 = text
         if not (len(ids) and (is_word[ids[0]] or is_word[ids].any())):
             if document.typed or (label.path and document.name):
-                wordless.append(text._replace(document=replace(document, text="")))
+                wordless.append(text._replace(document=document._replace(text="")))
             else:
                 errors.append(_wordless(label, document))
             continue
@@ -292,15 +298,18 @@ def encode_batch(instructions: Instructions, texts: Sequence[Opened | FileError]
         annotations.append(document.annotation)
         if instructions.keep_text:
             utf8.append(document.text.encode("utf-8", "surrogatepass"))
-            all_places.append(own.in_document(places).astype(np.uint32, copy=False))
+            all_places.append(own.in_document(places))
     old_rows = [ids for ids, reading in zip(rows, readings, strict=True) if reading.old_spelling]
-    if old_rows and instructions.settings.fold:
+    if old_rows and settings.fold:
         encoder.modernise(old_rows)
     ids = np.concatenate([np.zeros(0, np.int32), *rows])
     spelled = Stream.end_to_end(ids, [len(row) for row in rows], encoder.vocabulary)
     lemmas = _one_stream([given.lemmas if given else None for given in annotations])
     tags = _one_stream([given.tags if given else None for given in annotations])
-    return Batch(readings, errors, spelled, lemmas, tags, utf8, all_places, wordless)
+    places = np.concatenate(
+        [np.zeros(0, np.uint32), *all_places], dtype=np.uint32, casting="unsafe"
+    )
+    return Batch(readings, errors, spelled, lemmas, tags, utf8, places, wordless)
 
 
 def _one_stream(rows: list[Stream | None]) -> Stream:
@@ -308,12 +317,6 @@ def _one_stream(rows: list[Stream | None]) -> Stream:
     given = join_streams([row for row in rows if row] or [Stream.of([])])
     lengths = [len(row.ids) if row else 0 for row in rows]
     return Stream.end_to_end(given.ids, lengths, given.vocabulary)
-
-
-def _repaired(document: Document, is_old: bool) -> Document:
-    if not is_old or document.annotation:
-        return document
-    return replace(document, text=repair_characters(document.text))
 
 
 def _wordless(label: Label, document: Document) -> FileError:

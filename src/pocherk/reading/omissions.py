@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,16 +18,15 @@ from pocherk.reading.wrappers import find_wrappers
 _WORD = re.compile(r"[^\W_]+")
 
 
-@dataclass(frozen=True)
-class Counted:
+class Counted(NamedTuple):
     """The text that gives a document's tokens, and the way back to the untouched one."""
 
     text: str
-    words_left_out: Mapping[str, int] = field(default_factory=dict)
+    words_left_out: Mapping[str, int] = {}
     """By kind. Marks alone, such as the prefixes of quoted lines, are a kind with no words."""
-    starts: list[int] = field(default_factory=list)
+    starts: Sequence[int] = ()
     """Where each piece of ``text`` starts in it."""
-    shifts: list[int] = field(default_factory=list)
+    shifts: Sequence[int] = ()
     """How much later each piece starts in the document."""
 
     def in_document(self, places: Ints | Codes) -> Ints | Codes:
@@ -43,15 +43,17 @@ def marked(document: Document) -> Document:
         return document
     # The patterns know one line end. The length stays, and so do the places.
     text = document.text if "\n" in document.text else document.text.replace("\r", "\n")
-    # A message is no play, and no library has wrapped it.
-    headings, parts = ([], []) if document.typed else stage_headings(text)
-    found = (*(() if document.typed else find_wrappers(text)), *find_leftovers(text), *headings)
+    found = list(find_leftovers(text))
+    parts: Sequence[Span] = ()
+    if not document.typed:  # A message is no play, and no library has wrapped it.
+        headings, parts = stage_headings(text)
+        found = [*find_wrappers(text), *found, *headings]
     if not found:
         return document
     if any(span.kind in ("act", "scene") for span in document.spans):
-        parts = []
+        parts = ()
     spans = sorted((*document.spans, *parts), key=lambda span: span.start)
-    return replace(document, omitted=(*document.omitted, *found), spans=tuple(spans))
+    return document._replace(omitted=(*document.omitted, *found), spans=tuple(spans))
 
 
 def counted(document: Document) -> Counted:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pocherk.core.arrays import Flags, Ids, Ints, to_codes
+from pocherk.core.arrays import Flags, Ids, Ints, bounds_of, to_codes
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.reading.scanner import (
     ACCENT,
@@ -119,12 +119,13 @@ def _after_any_of(words: Sequence[str]) -> str:
 
 def orthographies_of(texts: Sequence[Ids], vocabulary: Vocabulary) -> list[tuple[Orthography, ...]]:
     """For each text, the orthographies that have rules for it: none, for most."""
-    types, ids, rows = _sample(texts, vocabulary)
+    types, ids, lengths = _sample(texts, vocabulary)
+    bounds, rows = bounds_of(lengths), np.repeat(np.arange(len(texts)), lengths)
     initials, initial_of = np.unique(types.codes[types.bounds[:-1]], return_inverse=True)
     scripts = [_script(chr(code)) for code in initials.tolist()]
 
     def counted(flags: Flags) -> Ints:
-        return np.bincount(rows[flags[ids]], minlength=len(texts))
+        return np.diff(bounds_of(flags[ids])[bounds])
 
     words = counted(np.array(list(map(bool, scripts)), bool)[initial_of])
     found: list[tuple[Orthography, ...]] = [()] * len(texts)
@@ -138,7 +139,10 @@ def orthographies_of(texts: Sequence[Ids], vocabulary: Vocabulary) -> list[tuple
             continue
         bits = np.zeros(len(types), np.int64)
         bits[is_in_script] = list(map(rivals.signs, types.take(np.flatnonzero(is_in_script))))
-        signs = np.array([counted(bits >> at & 1 == 1) for at in range(len(rivals.entries))])
+        marked = np.flatnonzero((bits > 0)[ids])
+        of_signs, sign_rows = bits[ids[marked]], rows[marked]
+        entries = range(len(rivals.entries))
+        signs = np.array([np.bincount(sign_rows, of_signs >> at & 1, len(texts)) for at in entries])
         is_clear = signs.max(axis=0) >= _LEAST_SIGNS * in_script
         chosen = np.where(is_clear, signs.argmax(axis=0), rivals.default)
         has_rules = np.array([it.has_rules for it in rivals.entries])
@@ -148,18 +152,18 @@ def orthographies_of(texts: Sequence[Ids], vocabulary: Vocabulary) -> list[tuple
 
 
 def _sample(texts: Sequence[Ids], vocabulary: Vocabulary) -> tuple[Vocabulary, Ints, Ints]:
-    """The sampled types, and each sampled token's id among them and its row."""
+    """The sampled types, each sampled token's id among them, and each text's number of those."""
     samples = [
         it if len(it) <= _SAMPLED_TOKENS else it[(_SAMPLED_PLACES * len(it)).astype(np.intp)]
         for it in texts
     ]
-    ids, rows = np.concatenate(samples), np.repeat(np.arange(len(texts)), list(map(len, samples)))
+    ids = np.concatenate(samples, dtype=np.intp)
     is_used = np.zeros(len(vocabulary), bool)
     is_used[ids] = True
     used = np.flatnonzero(is_used)
     new_id = np.empty(len(is_used), np.int64)
     new_id[used] = np.arange(len(used))
-    return Vocabulary(vocabulary.spell(used)), new_id[ids], rows
+    return Vocabulary(vocabulary.spell(used)), new_id[ids], np.fromiter(map(len, samples), np.int64)
 
 
 @cache

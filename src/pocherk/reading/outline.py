@@ -95,10 +95,10 @@ def from_paragraphs(paragraphs: Iterable[tuple[str, int | None]]) -> Document:
     return Document(text, spans=in_order(chapters(headings, len(text))))
 
 
-def stage_headings(text: str) -> tuple[list[Span], Sequence[Span]]:
+def stage_headings(text: str) -> tuple[list[Span], tuple[Span, ...]]:
     """Lines such as "Act I" and "Явление второе", and the acts and scenes that they open."""
     if not (lines := stage_lines(text)):
-        return [], []
+        return [], ()
     headings = [
         Heading(level, line[group], line.start(group) - 1)
         for line in lines

@@ -9,7 +9,7 @@ from itertools import pairwise
 from pocherk.core.errors import ParameterError, WrongTypeError, listed
 from pocherk.core.message import Message
 from pocherk.reading.formats import split_name
-from pocherk.reading.labels import Label, Naming, Reading, tidy
+from pocherk.reading.labels import Label, Layout, Naming, tidy
 from pocherk.reading.layouts import HEADER, from_headers, title_within
 
 _FIELD = re.compile(r"(\{[^\W\d]\w*\}|\*\*/?|\*)")
@@ -41,7 +41,7 @@ class PathPattern:
             return
         raise ParameterError(f"--authors (authors=) {self.text!r} {problem}. {_ADVICE}")
 
-    def read(self, labels: Sequence[Label]) -> tuple[Reading | None, list[Message]]:
+    def read(self, labels: Sequence[Label]) -> tuple[Layout | None, list[Message]]:
         """None if it fits no text and need not."""
         if self.text == HEADER:
             namings = list(from_headers(labels).namings)
@@ -60,7 +60,7 @@ class PathPattern:
                 f"--authors (authors=) {self.text!r} finds no author in: {paths}. {advice}"
             )
         note = Message("authors.unfit", pattern=self.text, count=len(unfit), texts=unfit)
-        return Reading("pattern", self.text, namings), [note] if unfit and self.required else []
+        return Layout("pattern", self.text, namings), [note] if unfit and self.required else []
 
     def _naming(self, label: Label, parts: Sequence[str]) -> Naming:
         depth = len(parts) if "**" in self.text else "".join(self._pieces).count("/") + 1

@@ -5,11 +5,14 @@ tokens stand, so that it does not matter how another text wraps them.
 """
 
 import re
+from array import array
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +21,13 @@ from pocherk.core.arrays import Codes, Flags, Ids, Ints, bounds_of, span_positio
 from pocherk.core.corpus import Entry, RecurringLine, RunningText
 from pocherk.core.memory import Spool
 from pocherk.core.message import Message, Sentence
+from pocherk.core.parallel import parallel_map
 from pocherk.core.stream import Stream
 
 Hashes = NDArray[np.uint64]
 Lines = frozenset[RecurringLine]
+LineStarts: TypeAlias = "array[int]"
+"""By turns, the first token of a line and what it starts: cheaper to make than NumPy's arrays."""
 
 KIND = "recurring"
 """Their key in ``Entry.omitted``."""
@@ -37,38 +43,40 @@ _MOST_SHARED, _FEW_SHARED = 400, 30
 _SIGNATURE_LINES = 8
 
 _LINE, _PARAGRAPH, _UNEXAMINED = 0, 1, 2
-_LINE_END = re.compile(r"[\r\n\u2028](?:(?<=\r)\n)?+(\s*[\r\n\u2028])?")
-_NO_LINES = np.zeros((0, 2), np.int32)
+_LINE_END = re.compile(r"\n(\s*\n)?")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+_NO_LINES = array("i")
 
 _EVERY_ROW = -1
 _TOKENS_AT_ONCE, _SIEVE_BITS = 1 << 18, 18
 _BASE = 0x9E3779B97F4A7C15
 
 
-def lines_of(text: str, places: Ints | Codes) -> Ids:
-    """Shape (lines, 2): the first token of each line near a text's ends, and what it starts."""
-    first, last = int(places[0]), int(places[-1])
-    if text.find("\n", first, last) < 0 and "\r" not in text and "\u2028" not in text:
-        return _NO_LINES
-    starts, kinds, at = [first], [_PARAGRAPH], first
-    while end := _LINE_END.search(text, at, last):
-        starts.append(at := end.end())
-        kinds.append(_PARAGRAPH if end[1] else _LINE)
-        if at > first + _EDGE and (resumed := text.rfind("\n", at, max(last - _EDGE, 0))) > at:
-            kinds[-1], at = _UNEXAMINED, resumed
-    if len(starts) == 1:
-        return _NO_LINES
-    return np.array([places.searchsorted(starts), kinds], np.int32).T
+def lines_of(text: str, places: Ints | Codes) -> LineStarts:
+    """The lines near a text's ends. ``places`` has the character at which each token starts."""
+    starts = places.data
+    first = starts[0]
+    text = text[first : starts[-1]].replace("\u2028", "\n")
+    text = _LONE_RETURN.sub("\n", text) if "\r" in text else text
+    lines, at = [0, _PARAGRAPH], 0
+    while end := _LINE_END.search(text, at):
+        at = end.end()
+        lines += bisect_left(starts, first + at), _PARAGRAPH if end[1] else _LINE
+        if at > _EDGE and (resumed := text.rfind("\n", at, -_EDGE)) > at:
+            lines[-1], at = _UNEXAMINED, resumed
+    return array("i", lines) if at else _NO_LINES
 
 
-def find_recurring(running: RunningText, entries: Sequence[Entry], lines: Sequence[Ids]) -> Lines:
+def find_recurring(
+    running: RunningText, entries: Sequence[Entry], lines: Sequence[LineStarts]
+) -> Lines:
     """The boilerplate of these texts. ``lines`` holds each one's ``lines_of``."""
     rows = np.flatnonzero([len(it) for it in lines])
-    work_of = _numbered([entry.work for entry in entries])
-    if len(np.unique(work_of[rows])) < 2:
+    if len({entries[row].work for row in rows.tolist()}) < 2:
         return frozenset()
+    work_of = _numbered([entry.work for entry in entries])
     hasher, sizes = _Hasher(running), np.minimum(running.spelled.lengths[rows], _EDGE)
-    parts = [_candidates(hasher, rows[group], lines) for group in _groups(sizes)]
+    parts = parallel_map(partial(_candidates, hasher, lines), [rows[it] for it in _groups(sizes)])
     found = _Candidates(*map(np.concatenate, zip(*parts, strict=True)))
     found = found.where(_works_with(found.hash, work_of[found.row]) > 1)
     found = found.where(_is_boilerplate(found, running, entries, work_of))
@@ -110,10 +118,11 @@ class _Candidates(NamedTuple):
         return _Candidates(*(column[chosen] for column in self))  # type: ignore[arg-type]
 
 
-def _candidates(hasher: "_Hasher", rows: Ints, lines: Sequence[Ids]) -> _Candidates:
+def _candidates(hasher: "_Hasher", lines: Sequence[LineStarts], rows: Ints) -> _Candidates:
     """Each line, each paragraph, and each run of short lines that ends a text."""
-    spelled, counts = hasher.running.spelled, [len(lines[row]) for row in rows.tolist()]
-    start, kind = np.concatenate([lines[row] for row in rows.tolist()]).astype(np.int64).T
+    spelled, own = hasher.running.spelled, [lines[row] for row in rows.tolist()]
+    counts = [len(it) // 2 for it in own]
+    start, kind = np.frombuffer(b"".join(own), np.intc).astype(np.int64).reshape(-1, 2).T
     row, ends = np.repeat(rows, counts), bounds_of(counts)[1:]
     stop = np.roll(start, -1)
     stop[ends - 1] = spelled.lengths[rows]

@@ -11,9 +11,10 @@ import numpy as np
 
 from pocherk.core.arrays import Codes, Flags, Ids, Ints, bounds_of, to_codes
 from pocherk.core.errors import WrongTypeError
+from pocherk.core.kernel import Kernel
 from pocherk.core.settings import Settings
 from pocherk.core.vocabulary import END, Interner, Vocabulary
-from pocherk.reading.document import Document
+from pocherk.reading.document import Annotation
 from pocherk.reading.folding import fold_all, mend
 from pocherk.reading.old_spelling import modernise
 from pocherk.reading.orthography import Orthography, orthographies_of
@@ -22,6 +23,7 @@ from pocherk.reading.scanner import Cutting, scan
 Encoded = tuple[Ids, Ints | Codes]
 
 _PIECE = 1 << 17
+_STEPS_TO_A_CHARACTER = 6
 _BETWEEN_TEXTS = "\n\n\n"  # No token runs over two blank lines.
 _SAFE_CUT = re.compile(r"[^\W_][.,]?\s|。(?=\w)")
 
@@ -39,6 +41,7 @@ class Encoder:
     """Numbers the tokens of any number of texts in one growing vocabulary."""
 
     def __init__(self, settings: Settings, tokenizer: Tokenizer | None, characters: int) -> None:
+        Kernel.expect(_STEPS_TO_A_CHARACTER * characters)
         self._settings = settings
         self._tokenizer = tokenizer
         self._interner = Interner(min(characters // 24, 1 << 17))
@@ -47,43 +50,49 @@ class Encoder:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(*self._interner.packed)
 
-    def encode(self, documents: Sequence[Document]) -> list[Encoded]:
-        """The id of each token of each document, and the character at which it starts."""
+    def encode(self, texts: Sequence[str], given: Sequence[Annotation | None]) -> list[Encoded]:
+        """The id of each token of each text, and the character at which it starts.
+
+        ``given`` has the tokens of each text whose file supplies them.
+        """
         cutting = Cutting(self._settings.fold, self._settings.folds_every_language)
-        encoded = self._encode(documents, cutting)
-        if self._settings.folds_every_language and documents:
-            for (languages, divided), rows in self._by_orthography(documents, encoded).items():
+        cut = self._cut([text for text, own in zip(texts, given, strict=True) if not own], cutting)
+        encoded = [self._as_given(own) if own else next(cut) for own in given]
+        if self._settings.folds_every_language and texts:
+            for (languages, divided), rows in self._by_orthography(texts, encoded).items():
                 # Only their tokens tell these texts, so they are cut a second time.
                 classes = [rule for it in languages for rule in it.classes]
                 if (classes or divided) and not self._tokenizer:
-                    own = cutting._replace(divided=divided, classes=classes)
-                    again = self._encode([documents[row] for row in rows], own)
-                    for row, tokens in zip(rows, again, strict=True):
+                    plain = [row for row in rows if not given[row]]
+                    finer = cutting._replace(divided=divided, classes=classes)
+                    again = self._cut([texts[row] for row in plain], finer)
+                    for row, tokens in zip(plain, again, strict=True):
                         encoded[row] = tokens
                 for language in (it for it in languages if it.respell):
-                    texts = [encoded[row][0] for row in rows]
-                    self._respell(texts, partial(map, language.respelled))
+                    ids = [encoded[row][0] for row in rows]
+                    self._respell(ids, partial(map, language.respelled))
         return encoded
 
     def modernise(self, texts: Sequence[Ids]) -> None:
         """Respell these pre-1918 texts in place."""
         self._respell(texts, modernise)
 
-    def _encode(self, documents: Sequence[Document], cutting: Cutting) -> list[Encoded]:
-        if self._settings.like_stylo or self._tokenizer:
-            return list(map(self._by_other_means, documents))
-        scanned = self._scan_together([it for it in documents if not it.annotation], cutting)
-        return [self._by_other_means(it) if it.annotation else next(scanned) for it in documents]
+    def _cut(self, texts: Sequence[str], cutting: Cutting) -> Iterator[Encoded]:
+        if self._tokenizer:
+            return map(partial(self._by_tokenizer, self._tokenizer), texts)
+        if self._settings.like_stylo:
+            return map(partial(self._like_stylo, self._settings.like_stylo), texts)
+        return self._scan_together(texts, cutting)
 
     def _by_orthography(
-        self, documents: Sequence[Document], encoded: Sequence[Encoded]
+        self, texts: Sequence[str], encoded: Sequence[Encoded]
     ) -> dict[tuple[tuple[Orthography, ...], bool], list[int]]:
         """The rows that have rules of their own, by those and by whether they are divided."""
         groups = defaultdict(list)
         found = orthographies_of([ids for ids, _ in encoded], self.vocabulary)
         for row, languages in enumerate(found):
             if languages:
-                divided = any(it.is_divided(documents[row].text) for it in languages)
+                divided = any(it.is_divided(texts[row]) for it in languages)
                 groups[languages, divided].append(row)
         return groups
 
@@ -96,18 +105,18 @@ class Encoder:
         for ids in texts:
             ids[:] = new_id[ids]
 
-    def _scan_together(self, documents: Sequence[Document], cutting: Cutting) -> Iterator[Encoded]:
+    def _scan_together(self, texts: Sequence[str], cutting: Cutting) -> Iterator[Encoded]:
         """As one text, so that thousands of tiny ones cost no more than their words."""
-        bodies = [document.text for document in documents]
-        pieces = self._scanned(_BETWEEN_TEXTS.join(bodies), cutting)
+        pieces = self._scanned(_BETWEEN_TEXTS.join(texts), cutting)
         ids, places, is_broken = map(np.concatenate, zip(*pieces, strict=True))
-        firsts = bounds_of([len(body) + len(_BETWEEN_TEXTS) for body in bodies])
-        bounds = np.searchsorted(places, firsts.astype(np.uint32))
+        firsts = bounds_of([len(text) + len(_BETWEEN_TEXTS) for text in texts]).astype(np.uint32)
+        bounds = np.searchsorted(places, firsts)
+        places -= np.repeat(firsts[:-1], np.diff(bounds))
         to_mend = set((np.searchsorted(bounds, np.flatnonzero(is_broken), "right") - 1).tolist())
         for row, (start, stop) in enumerate(pairwise(bounds.tolist())):
             if row in to_mend:
                 self._mend(ids[start:stop], is_broken[start:stop])
-            yield ids[start:stop], places[start:stop] - int(firsts[row])
+            yield ids[start:stop], places[start:stop]
 
     def _scanned(self, text: str, cutting: Cutting) -> Iterator[tuple[Ids, Codes, Flags]]:
         for start, piece in _pieces(text):
@@ -120,23 +129,21 @@ class Encoder:
         words = self.vocabulary.take(ids[is_broken])
         ids[is_broken] = self._ids_of(mend(words, lambda sought: self._count(sought, ids)))
 
-    def _by_other_means(self, document: Document) -> Encoded:
-        """The file's own tokens, or those of the user's tokenizer, or stylo's."""
-        if document.annotation:
-            forms = document.annotation.forms
-            ids = self._interner.add(*forms.vocabulary.spans)[forms.ids]
-            return ids, document.annotation.places
-        if self._tokenizer:
-            tokens = run_tokenizer(self._tokenizer, document.text)
-            return self._ids_of(tokens), _locate(tokens, document.text)
-        pieces = self._cut_like_stylo(document.text, str(self._settings.like_stylo))
-        ids, places = map(np.concatenate, zip(*pieces, strict=True))
-        return ids, places
+    def _as_given(self, annotation: Annotation) -> Encoded:
+        forms = annotation.forms
+        return self._interner.add(*forms.vocabulary.spans)[forms.ids], annotation.places
 
-    def _cut_like_stylo(self, text: str, language: str) -> Iterator[tuple[Ids, Ints]]:
+    def _by_tokenizer(self, tokenizer: Tokenizer, text: str) -> Encoded:
+        tokens = run_tokenizer(tokenizer, text)
+        return self._ids_of(tokens), _locate(tokens, text)
+
+    def _like_stylo(self, language: str, text: str) -> Encoded:
+        ids, places = [], []
         for start, piece in _pieces(text):
             codes, starts, stops = _stylo_spans(piece, language)
-            yield self._interner.add(codes, starts, stops), starts + start
+            ids.append(self._interner.add(codes, starts, stops))
+            places.append(starts + start)
+        return np.concatenate(ids), np.concatenate(places)
 
     def _ids_of(self, tokens: Sequence[str], insert: bool = True) -> Ids:
         return self._interner.add(*Vocabulary.of(tokens).spans, insert=insert)

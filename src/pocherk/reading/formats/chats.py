@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 from functools import lru_cache
 from itertools import islice, pairwise
@@ -98,7 +97,7 @@ def read_whatsapp(path: Path, text: str) -> list[Document]:
         documents.append(NO_TEXT)
     if not days:
         note = Message("messages.unclear_dates", file=path, date=stamps[0]["date"])
-        documents[0] = replace(documents[0], notes=(note,))
+        documents[0] = documents[0]._replace(notes=(note,))
     return documents
 
 

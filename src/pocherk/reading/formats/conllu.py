@@ -85,7 +85,7 @@ def read(path: Path, data: bytes) -> Document | list[Document]:
     if len(bounds) < 2:
         return _document(rows)
     return [
-        replace(_document(rows.part(start, stop)), name=_name(path, names[start], number))
+        _document(rows.part(start, stop))._replace(name=_name(path, names[start], number))
         for number, (start, stop) in enumerate(bounds, 1)
     ]
 

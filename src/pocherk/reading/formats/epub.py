@@ -4,7 +4,6 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -46,7 +45,7 @@ def read(path: Path, data: bytes) -> Document:
     pages = {name: decode_markup(path, member(name)) for name in names}
     for name in _named_in_guide(about, folder, pages):
         del pages[name]
-    return replace(read_pages(path, pages), header=_header(about))
+    return read_pages(path, pages)._replace(header=_header(about))
 
 
 def _loose(name: str) -> str:

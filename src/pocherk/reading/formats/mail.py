@@ -5,7 +5,6 @@ import codecs
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from email.message import Message as Headers
 from email.policy import default as decoding_policy
 from email.utils import collapse_rfc2231_value, parseaddr, parsedate_to_datetime
@@ -28,7 +27,7 @@ from pocherk.reading.formats.replies import not_the_senders
 _SEPARATOR = re.compile(
     rb"From (?<![^\n]From )(?:\S+ .{0,80}\d:\d\d.{0,80}|- ?.*|[ \r]*)\n(?=[!-9;-~]+:)"
 )
-_ESCAPED = re.compile(rb"\n>(>*From )")
+_ESCAPED = re.compile(rb"\n>(?=>*From )")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _NEEDED_HEADER = re.compile(
     r"\n(from|date|reply-to|auto-submitted|content-[a-z-]+):(.*(?:\n[ \t].*)*)", re.IGNORECASE
@@ -77,13 +76,13 @@ def read(path: Path, data: bytes) -> Document | list[Document]:
     documents, garbled = [], []
     for (_, start), (stop, _) in pairwise([*starts, (len(data), 0)]):
         try:
-            documents.append(_document(path, _parsed(_ESCAPED.sub(rb"\n\1", data[start:stop]))))
+            documents.append(_document(path, _parsed(_ESCAPED.sub(b"\n", data[start:stop]))))
         except FileError:  # One piece of junk must not close a whole mailbox.
             documents.append(NO_TEXT)
             garbled.append(len(documents))
     if garbled:
         note = Message("messages.garbled", file=path, count=len(garbled), numbers=garbled)
-        documents[0] = replace(documents[0], notes=(note,))
+        documents[0] = documents[0]._replace(notes=(note,))
     return documents
 
 

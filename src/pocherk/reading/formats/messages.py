@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from pocherk.core.message import Message
 from pocherk.core.running_text import Span
@@ -21,18 +21,18 @@ _DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c\u2068\
 
 def message(text: str, omitted: Iterable[Span] = (), **columns: str) -> Document:
     """One message. Its mentions of other accounts are omitted too, and blank columns dropped."""
-    return Document(
-        text,
-        metadata={column: value for column, value in columns.items() if value},
-        omitted=(*omitted, *(spans_of("link", _MENTION, text) if "@" in text else ())),
-        typed=True,
-    )
+    if not all(columns.values()):
+        columns = {column: value for column, value in columns.items() if value}
+    if "@" in text:
+        omitted = [*omitted, *spans_of("link", _MENTION, text)]
+    return Document(text, metadata=columns, omitted=tuple(omitted), typed=True)
 
 
-def spans_of(kind: str, pattern: re.Pattern[str], text: str) -> Iterator[Span]:
-    return (Span(kind, "", *match.span()) for match in pattern.finditer(text))
+def spans_of(kind: str, pattern: re.Pattern[str], text: str) -> list[Span]:
+    return [Span(kind, "", *match.span()) for match in pattern.finditer(text)]
 
 
+@lru_cache(4096)
 def plain_name(name: str) -> str:
     """Without the invisible marks that programs put round names, or halves of emoji."""
     return tidy(name.translate(_DIRECTION_MARKS).encode(errors="ignore").decode())
@@ -62,7 +62,7 @@ def one_name_for_each_account(labels: Sequence[Label]) -> tuple[list[Label], lis
         label
         if (author := author_of.get(label.columns.get(ACCOUNT, "")))
         in (None, label.columns.get("author"))
-        else replace(label, columns={**label.columns, "author": str(author)})
+        else label._replace(columns={**label.columns, "author": str(author)})
         for label in labels
     ]
     notes = []

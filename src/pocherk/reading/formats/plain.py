@@ -49,7 +49,8 @@ def plain_text(path: Path, data: bytes) -> str:
 def decode(path: Path, data: bytes) -> str:
     """The characters in ``data``, less a byte order mark. Line ends stay as they are."""
     # A text that opens in UTF-8 need not be examined to its end, since decoding checks every byte.
-    found = chardet.detect(data, max_bytes=_OPENING) if len(data) > _LONG else None
+    is_telling = len(data) > _LONG and not data[:_OPENING].isascii()
+    found = chardet.detect(data, max_bytes=_OPENING) if is_telling else None
     if found is None or found["encoding"] != "utf-8":
         found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)
     if found["encoding"] is None:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -104,7 +103,7 @@ def _member(path: Path, number: int, work: Element) -> Document:
     header = document.header
     name = header.get("title") or work.get(f"{_XML}id") or f"{path.stem}:{number}"
     author = {"author": header["author"]} if "author" in header else {}
-    return replace(document, name=name, metadata=author)
+    return document._replace(name=name, metadata=author)
 
 
 def _document(path: Path, work: Element) -> Document:
