@@ -82,7 +82,7 @@ def test_texts_left_out_of_a_selection_are_not_stored(known_texts, texts, tmp_pa
         (lambda data: data[: len(data) // 2], "damaged"),
         (lambda data: data[:-999] + bytes([data[-999] ^ 1]) + data[-998:], "damaged"),
         (lambda data: b"", "damaged"),
-        (lambda data: data[:16] + b"\3" + data[17:], "newer version"),
+        (lambda data: data[:16] + b"\77" + data[17:], "newer version"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused(saved, tmp_path, examples, cli, damage, message):

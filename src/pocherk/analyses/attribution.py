@@ -8,7 +8,8 @@ import numpy as np
 
 from pocherk.analyses.panel import Panel
 from pocherk.core.errors import listed
-from pocherk.core.message import presenter
+from pocherk.core.message import Message, presenter
+from pocherk.core.parallel import meanwhile, track
 from pocherk.core.result import Cell, Result, Table
 from pocherk.engine.calibration import Reliability, bounds_of_ratio
 from pocherk.engine.decision import (
@@ -110,6 +111,7 @@ class Verdict:
 
 
 def verdicts(examination: Examination, policy: Policy, explain: bool = True) -> Iterator[Verdict]:
+    explained = _explained(examination) if explain else {}
     model, weighed = examination.model, examination.weighed
     reasons, among = examination.reasons(policy), among_candidates(weighed.log_ratios).tolist()
     rates = outsider_rates(weighed).tolist()
@@ -126,9 +128,6 @@ def verdicts(examination: Examination, policy: Policy, explain: bool = True) -> 
             Candidate(model.authors[author], chance, score, ratio if is_measured else None)
             for author, chance, score, ratio in zip(order.tolist(), *columns, strict=True)
         )
-        evidence = None
-        if explain and is_compared:
-            evidence = Explanation(examination, row).evidence(examination.nearest_by_delta(row))
         yield Verdict(
             question.text.entry.name,
             question.words,
@@ -140,11 +139,20 @@ def verdicts(examination: Examination, policy: Policy, explain: bool = True) -> 
             own_rate(among[row]) if is_measured else None,
             policy.false_accept,
             examination.level(row).reliability,
-            evidence,
+            explained.get(row),
             question.copy_of,
             question.passed_over,
             _typing(examination, row, reason, untyped[row]) if untyped and is_compared else None,
         )
+
+
+def _explained(examination: Examination) -> dict[int, Evidence]:
+    """Evidence is mostly Python, and calibration mostly matrix products, so they run together."""
+    rows = examination.comparable
+    with meanwhile(lambda row: Explanation(examination, row).evidence(), rows) as found:
+        for row in rows:
+            examination.level(row)
+        return dict(zip(rows, track(found, Message("working.attributing"), len(rows)), strict=True))
 
 
 def _typing(examination: Examination, row: int, reason: Reason, without: Reason) -> Typing:

@@ -129,18 +129,16 @@ class Resampler:
         self._worst, self._best = random.standard_gamma(0.5, (2, DRAWS)) * (masses @ masses)
         # The first row leaves the weights as they are, and gives the estimate itself.
         drawn = random.standard_exponential((DRAWS, len(masses)))
-        self._factors = np.vstack([np.ones(len(masses)), drawn])
-        self._totals = self._factors @ masses
+        self._factors = np.vstack([np.ones(len(masses)), drawn]).T.copy()
+        self._totals = masses @ self._factors
 
     def sums(self, labels: Ints, size: int, values: Floats | Flags | float = 1) -> Floats:
         """Shape (1 + draws, size): the weighted sum of the values with each label."""
-        count = self._factors.shape[1]
-        cells, cell_of = np.unique(labels * count + self._units, return_inverse=True)
-        present, firsts = np.unique(cells // count, return_index=True)
-        drawn = self._factors[:, cells % count] * np.bincount(cell_of, self._weights * values)
-        sums = np.zeros((len(drawn), size))
-        sums[:, present] = np.add.reduceat(drawn, firsts, axis=1)
-        return sums / self._totals[:, None]
+        sums, weights = np.zeros((size, 1 + DRAWS)), self._weights * values
+        for label in np.unique(labels).tolist():
+            own = np.flatnonzero(labels == label)
+            sums[label] = weights[own] @ self._factors[self._units[own]]
+        return np.asarray((sums / self._totals).T)
 
     def estimate(self, statistic: Floats) -> Estimate:
         """Of a statistic from 0 to 1, computed from each row of ``sums``."""
@@ -151,7 +149,8 @@ class Resampler:
         return Estimate(value, min(low, value), max(high, value))
 
     def share(self, flags: Flags) -> Estimate:
-        return self.estimate(self.sums(flags.astype(np.int64), 2)[:, 1])
+        masses = np.bincount(self._units, self._weights * flags)
+        return self.estimate(masses @ self._factors / self._totals)
 
 
 class Accuracy:

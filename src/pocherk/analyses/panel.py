@@ -14,7 +14,7 @@ from pocherk.core.message import Message
 from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Result, Table
 from pocherk.engine.comparing import Contest, Task, fold_tasks, testable_passages, usual_classifiers
-from pocherk.engine.decision import FEWEST_WORDS, INCOMPARABLE, Policy
+from pocherk.engine.decision import FEWEST_WORDS, Policy
 from pocherk.engine.methods.classic import Classic, most_frequent
 from pocherk.engine.methods.whitened import Whitened
 from pocherk.engine.model import Examination, Model
@@ -145,7 +145,7 @@ def convene(
     notes: tuple[str, ...] = (),
 ) -> Panel:
     """The accuracy is measured at this length, or else at that of a typical questioned text."""
-    known, rows = model.trials.reference, _comparable(examination)
+    known, rows = model.trials.reference, examination.comparable if examination else []
     questions = [examination.questions[row] for row in rows] if examination else []
     wanted = length or (median_low(it.words for it in questions) if questions else None)
     words = max(lengths_tried(known, wanted)[1], FEWEST_WORDS)
@@ -198,20 +198,12 @@ def convene(
     )
 
 
-def _comparable(examination: Examination | None) -> list[int]:
-    questions = examination.questions if examination else ()
-    return [row for row, it in enumerate(questions) if it.obstacle not in INCOMPARABLE]
-
-
 def _question_tasks(examination: Examination, rows: Sequence[int], first: int) -> list[Task]:
     """As for its verdict, a text that is drawn from known works is judged without them."""
     places: dict[tuple[int, ...], list[int]] = {}
     for place, row in enumerate(rows, first):
-        it = examination.questions[row]
-        hidden = (
-            it.source.works.tolist() if it.source and it.copy_of and it.copy_of.held_out else []
-        )
-        places.setdefault(tuple(hidden), []).append(place)
+        hidden = examination.questions[row].hidden
+        places.setdefault(() if hidden is None else tuple(hidden.tolist()), []).append(place)
     known = examination.model.trials.reference
     return [
         Task(~known.bundles_of(np.array(works, np.int64)), np.array(own))

@@ -52,8 +52,24 @@ def parallel_map(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iter
     if (isinstance(items, Sized) and len(items) < 2) or cores() == 1:
         yield from map(work, items)
         return
-    with ThreadPoolExecutor(cores()) as pool:
+    # The items fill the cores, so work on one of them starts no threads of its own.
+    with ThreadPoolExecutor(cores(), initializer=_cap.set, initargs=(1,)) as pool:
         yield from bounded_map(pool, work, items, ahead=cores() + 1)
+
+
+@contextmanager
+def meanwhile(
+    work: Callable[[Item], Outcome], items: Iterable[Item]
+) -> Iterator[Iterator[Outcome]]:
+    """Map in order on one other thread, while this one runs the ``with`` block and reads them."""
+    if cores() == 1:
+        yield map(work, items)
+        return
+    pool = ThreadPoolExecutor(1, initializer=_cap.set, initargs=(cores(),))
+    try:
+        yield pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def in_background(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pocherk.core.arrays import Flags, Floats, Ints
+from pocherk.core.arrays import Flags, Floats, Ints, bounds_of
 from pocherk.engine.ratios import Facts, log_ratio, temperature
 from pocherk.engine.reference import Cohort, Reference, balanced
-from pocherk.engine.scoring import ALL, KIND, Marks
+from pocherk.engine.scoring import Marks
 from pocherk.engine.trials import Trial, Trials
 from pocherk.engine.tuning import PRIOR, TUNING, Prior
 
@@ -20,7 +20,7 @@ FEWEST_WORKS, FEWEST_AUTHORS = 4, 2
 _STEPS_IN_A_HALVING, _SHORTEST = 2, 30
 _WEIGHTS_TRIED = (0.1, 0.2, 0.3, 0.45, 0.6, 0.8)
 # Few passages cannot show how far they lie from their author, so the variance is at least this.
-_LEAST_VARIANCE = (0.15, 0.01)
+_LEAST_VARIANCE = 0.01
 _Z = 1.96
 # Among very many authors, the rest have no part in a softmax.
 _CONTENDERS = 30
@@ -77,7 +77,7 @@ class Weighed(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Level:
-    """One length of passage. Arrays are by author; distances are (2, authors)."""
+    """One length of passage. Arrays are by author."""
 
     tokens: int
     reliability: Reliability
@@ -92,9 +92,9 @@ class Level:
     """Held-out works, or runs of short ones."""
     own_distance: Floats
     middle_distance: Floats
-    distance_spread: Floats
-    """Shape (2,)."""
+    distance_spread: float
     apart: Floats
+    """In kind, how much farther their passages lie from any other author than from their own."""
     temperature: float
     ceiling: float
     """The highest probability that the trials bear out."""
@@ -117,23 +117,23 @@ class Level:
             return (units * by_author(values) + shares @ values) / (units + 1)
 
         gains = weights / weights.sum()
-        scores = np.nan_to_num(_combined(_as_passages(trial.marks, tokens), gains, is_centred))
+        scores = _filled(_combined(_as_passages(trial.marks, tokens), gains, is_centred))
         if is_centred and len(scores):
             spread = np.sqrt(shares @ _residuals(scores, authors, shares).var(axis=1)) or 1
             gains, scores = (it * TUNING.usual_spread / spread for it in (gains, scores))
-        clarity = trials.clarity[trial.folds] if is_whole else np.ones(scores.shape)
         factor, ceiling = _fit_softmax(scores, trial, shares)
         reliability = _reliability(scores, trial, trials.reference, tokens)
-        scores = scores * clarity
+        if is_whole:
+            scores *= trials.clarity[trial.folds]
+            factor *= float(shares @ trials.clarity[trial.folds, authors] or 1)
         own, lengths = scores[rows, authors], trials.whole.scorers[0].lengths
         own_mean = by_author(own)
         pooled_mean = lengths * own_mean.sum() / (lengths[units > 0].sum() or 1)
-        is_other = (authors[:, None] != np.arange(size)) * shares[:, None]
-        is_other /= np.maximum(is_other.sum(axis=0), 1e-300)
-        others_variance = (is_other * (scores - (is_other * scores).sum(axis=0)) ** 2).sum(axis=0)
-        distances = np.nan_to_num(trial.marks.distances).swapaxes(0, 1)
-        to_own = distances[:, rows, authors]
-        spreads = [shares @ (it - by_author(it)[authors]) ** 2 for it in to_own]
+        scores[rows, authors] = 0
+        others = np.maximum(shares.sum() - masses, 1e-9)
+        others_variance = shares @ scores**2 / others - (shares @ scores / others) ** 2
+        to_own = _filled(trial.marks.distances[rows, authors])
+        variance = shares @ (to_own - by_author(to_own)[authors]) ** 2
         return cls(
             *(tokens, reliability, gains, is_centred),
             own_mean=np.where(units > 0, own_mean, pooled_mean),
@@ -141,13 +141,13 @@ class Level:
             own_variance=by_author((own - own_mean[authors]) ** 2)
             * units
             / np.maximum(units - 1, 1),
-            others_variance=others_variance,
+            others_variance=np.maximum(others_variance, 0),
             units=units.astype(float),
-            own_distance=np.array([shrunk(it) for it in to_own]),
-            middle_distance=np.array([shrunk(it) for it in distances[:, :, -1]]),
-            distance_spread=np.sqrt(np.add(spreads, _LEAST_VARIANCE)),
-            apart=np.array([_apart(it[:, :-1], authors, shares) for it in distances]),
-            temperature=factor * float(shares @ clarity[rows, authors] or 1),
+            own_distance=shrunk(to_own),
+            middle_distance=shrunk(_filled(trial.marks.distances[:, -1])),
+            distance_spread=float(np.sqrt(variance + _LEAST_VARIANCE)),
+            apart=_apart(_filled(trial.marks.kind_distances[:, :-1]), authors, shares),
+            temperature=factor,
             ceiling=ceiling,
         )
 
@@ -163,14 +163,14 @@ class Level:
         rivals, others = np.where(is_rival, scores, 0), is_rival.sum(axis=1)
         squares = (rivals**2).sum(axis=1) - rivals.sum(axis=1) ** 2 / np.maximum(others, 1)
         one_book, freedom = cohort.books == 1, np.maximum(self.units - 1, 0)
-        distances, spread = marks.distances[:, ALL], self.distance_spread[ALL]
+        distances, spread = marks.distances, self.distance_spread
         # A book's own parts lie nearer to it than a new work would.
-        beyond = (distances[:, :-1] - self.own_distance[ALL]) / spread - one_book
+        beyond = (distances[:, :-1] - self.own_distance) / spread - one_book
         far, remote, out = (
             np.clip(it * self.units.any(), -3, 6)
             for it in (
                 beyond[rows, first],
-                (distances[:, -1] - self.middle_distance[ALL, first]) / spread,
+                (distances[:, -1] - self.middle_distance[first]) / spread,
                 np.nanmin(beyond, axis=1),
             )
         )
@@ -195,7 +195,7 @@ class Level:
             pooled_units=each(freedom.sum()),
             one_book=one_book[first].astype(float),
             one_book_authors=each(one_book.mean()),
-            apart=self.apart[KIND, first],
+            apart=self.apart[first],
             temperature=each(self.temperature),
             brevity=each(min(self.reliability.works / max(self.reliability.passages, 1), 1)),
             authors=others + 1.0,
@@ -321,17 +321,22 @@ def _as_passages(marks: Marks, tokens: int) -> Floats:
 
 
 def _combined(scores: Floats, gains: Floats, is_centred: bool = False) -> Floats:
-    total = (scores * gains[:, None]).sum(axis=1)
+    total: Floats = np.einsum("imj,m->ij", scores, gains)
     return total - np.nanmean(total, axis=1, keepdims=True) if is_centred else total
+
+
+def _filled(values: Floats) -> Floats:
+    """With 0 for an author whom the fit left out."""
+    return np.where(np.isnan(values), 0, values)
 
 
 def _means_by_author(values: Floats, authors: Ints, shares: Floats) -> Floats:
     """Shape (authors, columns); the rows are in order of author."""
-    present, firsts = np.unique(authors, return_index=True)
     means = np.zeros((values.shape[1], values.shape[1]))
-    if len(present):
-        sums = np.add.reduceat(values * shares[:, None], firsts)
-        means[present] = sums / np.add.reduceat(shares, firsts)[:, None]
+    bounds = bounds_of(np.bincount(authors)).tolist()
+    weights = shares / np.bincount(authors, shares)[authors]
+    for mean, first, last in zip(means, bounds, bounds[1:], strict=False):
+        np.matmul(weights[first:last], values[first:last], out=mean)
     return means
 
 
@@ -347,8 +352,9 @@ def _apart(distances: Floats, authors: Ints, shares: Floats) -> Floats:
 
 
 def _own_and_rival(scores: Floats, authors: Ints) -> tuple[Floats, Floats]:
-    is_own = np.arange(scores.shape[1]) == authors[:, None]
-    return scores[is_own], np.where(is_own | np.isnan(scores), -np.inf, scores).max(axis=1)
+    own, rivals = (np.arange(len(authors)), authors), scores.copy()
+    rivals[own] = -np.inf
+    return scores[own], np.fmax.reduce(rivals, axis=1)
 
 
 def _reliability(scores: Floats, trial: Trial, reference: Reference, tokens: int) -> Reliability:
@@ -357,7 +363,7 @@ def _reliability(scores: Floats, trial: Trial, reference: Reference, tokens: int
     authors, works, accuracy = trial.authors[is_tested], trial.works[is_tested], None
     count = len(np.unique(reference.book_of_work[works]))
     if count >= FEWEST_WORKS and len(np.unique(authors)) >= FEWEST_AUTHORS:
-        hits = scores[is_tested, : cohort.candidates].argmax(axis=1) == authors
+        hits = scores[:, : cohort.candidates].argmax(axis=1)[is_tested] == authors
         accuracy = min(float(balanced(authors, works) @ hits), 1)
     words, tried = round(tokens / reference.tokens_per_word), len(np.unique(trial.authors))
     return Reliability(words, accuracy, count, len(works), tried, len(trial.authors))
@@ -372,7 +378,8 @@ def _fit_softmax(scores: Floats, trial: Trial, shares: Floats) -> tuple[float, f
     """
     own, rival = _own_and_rival(scores, trial.authors)
     doubt = doubt_of(len(np.unique(trial.bundles)))
-    scores = np.sort(scores, axis=1)[:, -_CONTENDERS:]
+    first = max(scores.shape[1] - _CONTENDERS, 0)
+    scores = np.partition(scores, first, axis=1)[:, first:].copy()
     wanted = shares @ ((1 - doubt) * own + doubt * rival)
     factor = _largest(
         lambda it: shares @ (softmax(it * scores) * scores).sum(axis=1) < wanted, 1, 1e3

@@ -105,8 +105,8 @@ def are_thin(words: Floats) -> Flags:
 
 def among_candidates(log_ratios: Floats) -> Floats:
     """The log ratio of one of the candidates, each as likely as the next, against a stranger."""
-    count = np.maximum(np.isfinite(log_ratios).sum(axis=-1), 1)
-    return np.logaddexp.reduce(log_ratios, axis=-1) - np.log(count)
+    top, count = log_ratios.max(axis=-1), np.isfinite(log_ratios).sum(axis=-1)
+    return np.asarray(top + np.log(np.exp(log_ratios - top[..., None]).sum(axis=-1) / count))
 
 
 def outsider_rates(weighed: Weighed) -> Floats:

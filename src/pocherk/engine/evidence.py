@@ -11,8 +11,10 @@ import numpy as np
 
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.corpus import Text
+from pocherk.core.kernel import Kernel
 from pocherk.engine.model import Examination
-from pocherk.engine.scoring import Features, Fit, mark
+from pocherk.engine.scoring import Fit, mark
+from pocherk.features.style.chance import Vectors
 from pocherk.features.style.habits import habit_of
 from pocherk.features.style.patterns import PLACEHOLDERS
 from pocherk.features.style.selection import Style
@@ -102,7 +104,6 @@ class _Term(NamedTuple):
     method: int
     column: int
     seen: "_Seen"
-    figures: tuple[float, int, float, float, float]
 
 
 class _Seen(NamedTuple):
@@ -149,9 +150,10 @@ class Explanation:
         self._question, self._weights = examination.questions[row], examination.weights(row)
         self._pair = first, second = examination.order(row)[:2].tolist()
         self._vectors = [it.vectors(self._question.span)[0] for it in examination.counters]
-        terms = [
-            self._terms(method, first, second) for method in np.flatnonzero(self._weights).tolist()
-        ]
+        self._counts = [it.counts(self._question.span)[0] for it in examination.counters]
+        scorers = zip(self._weights, self._question.fit.scorers, self._vectors, strict=True)
+        self._parts = [weight * it.margin_parts(own, first, second) for weight, it, own in scorers]
+        terms = [self._terms(method) for method in np.flatnonzero(self._weights).tolist()]
         favouring = list(_by_strength([it for own, _ in terms for it in own], FAVOURING))
         against = _by_strength([it for _, own in terms for it in own], AGAINST)
         self._favouring = [term for term, is_shown in favouring if is_shown]
@@ -159,11 +161,12 @@ class Explanation:
         self._against = list(islice((term for term, is_shown in against if is_shown), AGAINST))
         self._clues = list(self._found(self._favouring + self._against))
 
-    def evidence(self, delta_author: str) -> Evidence:
+    def evidence(self) -> Evidence:
         first, second = (self._model.authors[it] for it in self._pair)
         scores, shown = self._examination.scores(self._row), len(self._favouring)
         clues = tuple(clue for clue, _, _ in self._clues)
         lead = float(scores[self._pair[0]] - scores[self._pair[1]])
+        delta_author = self._examination.nearest_by_delta[self._row]
         return Evidence(
             first, second, lead, clues[:shown], clues[shown:], self._survives(), delta_author
         )
@@ -179,38 +182,37 @@ class Explanation:
         in_order = sorted(marks, key=lambda it: it[:2])
         return Reading(tuple(passages(self._examination, self._row)), tuple(in_order))
 
-    def _terms(self, method: int, first: int, second: int) -> list[list[_Term]]:
+    @property
+    def _words(self) -> int:
+        return max(self._question.words - self._question.passed_over, 1)
+
+    def _terms(self, method: int) -> list[list[_Term]]:
         """Those for the first candidate, and those for the second."""
-        question, model = self._question, self._model
-        counts = self._examination.counters[method].counts(question.span)[0].astype(int)
-        rates = 1000 * counts / max(question.words - question.passed_over, 1)
-        own, other = (model.profile(method, author) for author in (first, second))
-        scorer = question.fit.scorers[method]
-        parts = self._weights[method] * scorer.margin_parts(self._vectors[method], first, second)
-        # A weight may only offset its neighbours'. Show those that the plain rates bear out.
-        excess = rates - (own.rates + other.rates) / 2
-        leaning = np.sign(excess * (own.rates - other.rates))
-        is_own = own.rates > other.rates
-        due = np.maximum(own.rates, other.rates) * question.words / 1000
-        often = np.where(excess > 0, counts, due)
-        spread = np.where(is_own, own.spread, other.spread)
-        recurs = (often >= _RECURS) & (spread > _WIDESPREAD)
-        # Whole words and patterns can be looked up and argued about; letter runs hardly.
-        is_letters = _is_letters(model.methods[method].features)
-        spread[is_letters] *= _LETTERS_MERIT
-        merits = leaning * parts * np.minimum(often / _RECURS, 1) * spread
-        sides, features, is_borne_out = [], model.methods[method].features, merits > 0
-        for side in (1, -1):
-            columns = np.flatnonzero(is_borne_out & (leaning == side))
+        own, other = (self._model.profile(method, author) for author in self._pair)
+        counts, features = self._counts[method], self._model.methods[method].features
+        merits, recurs = np.empty(len(counts)), np.empty(len(counts), bool)
+        _merits(
+            *(self._parts[method], counts, *own, *other, self._words, self._question.words),
+            merits=merits,
+            recurs=recurs,
+            steps=4 * len(counts),
+        )
+        if isinstance(features, Style):
+            # Whole words and patterns can be looked up and argued about; letter runs hardly.
+            merits[len(features.words) :][: len(features.grams)] *= _LETTERS_MERIT
+        sides = []
+        for side in (merits, -merits):
+            columns = np.flatnonzero(side > 0)
             if len(columns) > _CONSIDERED:
-                ranks = merits[columns] + recurs[columns] * merits[columns].max()
+                ranks = side[columns] + recurs[columns] * side.max()
                 columns = np.sort(columns[np.argpartition(-ranks, _CONSIDERED)[:_CONSIDERED]])
-            figures = parts, counts, rates, own.rates, other.rates
-            rows = zip(*(it[columns].tolist() for it in (recurs, merits, *figures)), strict=True)
+            rows = (
+                it.tolist() for it in (columns, recurs[columns], side[columns], counts[columns])
+            )
             sides.append(
                 [
-                    _Term(row[:2], method, at, _Seen(*features.spell(at), row[3]), row[2:])
-                    for at, row in zip(columns.tolist(), rows, strict=True)
+                    _Term((often, merit), method, at, _Seen(*features.spell(at), count))
+                    for at, often, merit, count in zip(*rows, strict=True)
                 ]
             )
         return sides
@@ -223,25 +225,48 @@ class Explanation:
             if columns := [it.column for it in terms if it.method == method]:
                 found = zip(columns, counter.occurrences(question.span, columns), strict=True)
                 places |= {(method, column): it for column, it in found}
-        for term in terms:
-            firsts, lasts = (question.in_text(it) for it in places[term.method, term.column])
-            quoted = quotations(question.text, firsts, lasts)
-            yield Clue(term.seen.kind, term.seen.feature, *term.figures, quoted), firsts, lasts
+        quote = _Quoter(question.text)
+        for _, method, column, (kind, feature, count) in terms:
+            firsts, lasts = map(question.in_text, places[method, column])
+            weight, rate = float(self._parts[method][column]), 1000 * count / self._words
+            usual = (float(self._model.profile(method, it).rates[column]) for it in self._pair)
+            figures = weight, int(count), rate, next(usual), next(usual)
+            yield Clue(kind, feature, *figures, quote.some(firsts, lasts)), firsts, lasts
 
     def _survives(self) -> bool:
         fit, neutral = self._question.fit, [it.copy() for it in self._vectors]
-        for term in self._favouring + self._repeats:
-            centres = fit.scorers[term.method].centres
-            neutral[term.method][term.column] = centres[self._pair, term.column].mean()
+        for method, (vector, scorer) in enumerate(zip(neutral, fit.scorers, strict=True)):
+            if columns := [
+                it.column for it in self._favouring + self._repeats if it.method == method
+            ]:
+                vector[columns] = scorer.centres[np.ix_(self._pair, columns)].mean(axis=0)
         scores = self._weights @ fit.scores([it[None] for it in neutral])[0]
         return bool(scores[: len(self._model.authors)].argmax() == self._pair[0])
 
 
-def _is_letters(features: Features) -> Flags:
-    flags = np.zeros(len(features.rates), bool)
-    if isinstance(features, Style):
-        flags[len(features.words) :][: len(features.grams)] = True
-    return flags
+@Kernel
+def _merits(
+    parts: Floats,
+    counts: Vectors,
+    own_rates: Vectors,
+    own_spread: Vectors,
+    other_rates: Vectors,
+    other_spread: Vectors,
+    judged_words: int,
+    words: int,
+    merits: Floats,
+    recurs: Flags,
+) -> None:
+    """How good a clue each feature makes, with a minus sign if it favours the other author."""
+    for at in range(len(parts)):
+        own, other = float(own_rates[at]), float(other_rates[at])
+        spread = own_spread[at] if own > other else other_spread[at]
+        excess = 1000 * float(counts[at]) / judged_words - (own + other) / 2
+        often = counts[at] if excess > 0 else max(own, other) * words / 1000
+        recurs[at] = (often >= _RECURS) & (spread > _WIDESPREAD)
+        # A weight may only offset its neighbours'. Show those that the plain rates bear out.
+        is_borne_out = parts[at] * excess * (own - other) > 0
+        merits[at] = is_borne_out * parts[at] * min(often / _RECURS, 1) * spread
 
 
 def _by_strength(terms: list[_Term], most: int) -> Iterator[tuple[_Term, bool]]:
@@ -288,25 +313,31 @@ def _token_ends(text: Text) -> Ints:
     return np.minimum(ends, np.append(places[1:], len(text.original)))
 
 
-def quotations(text: Text, firsts: Ints, lasts: Ints) -> tuple[Quotation, ...]:
-    """A few of the occurrences that run from these tokens to these, spread over the text."""
-    count = min(len(firsts), QUOTATIONS)
-    chosen = [len(firsts) * (2 * place + 1) // (2 * count) for place in range(count)]
-    return tuple(_quote(text, int(firsts[at]), int(lasts[at]) + 1) for at in chosen)
+class _Quoter:
+    def __init__(self, text: Text) -> None:
+        running = text.corpus.running
+        self._ids, self._types = running.spelled.row(text.row), running.spelled.vocabulary
+        self._original = None if running.originals is None else text.original
+        if self._original is not None:
+            # What follows the last token, such as a licence, is not part of the text.
+            self._places = np.append(text.places, _token_ends(text)[-1]).data
 
+    def some(self, firsts: Ints, lasts: Ints) -> tuple[Quotation, ...]:
+        """A few of the occurrences that run from these tokens to these, spread over the text."""
+        count = min(len(firsts), QUOTATIONS)
+        chosen = [len(firsts) * (2 * place + 1) // (2 * count) for place in range(count)]
+        return tuple([self._quote(firsts.item(at), lasts.item(at) + 1) for at in chosen])
 
-def _quote(text: Text, first: int, stop: int) -> Quotation:
-    running = text.corpus.running
-    ids = running.spelled.row(text.row)
-    edges = [max(first - _CONTEXT_TOKENS, 0), first, stop, min(stop + _CONTEXT_TOKENS, len(ids))]
-    spell = running.spelled.vocabulary.take
-    if running.originals is None:
-        before, match, after = (" ".join(spell(ids[a:b])) for a, b in pairwise(edges))
-        return Quotation(before and before + " ", match, after and " " + after, None)
-    places, original = text.places, text.original
-    # What follows the last token, such as a licence, is not part of the text.
-    end = int(places[-1]) + int(running.spelled.vocabulary.lengths[ids[-1]])
-    a, b, c, d = (int(places[edge]) if edge < len(ids) else end for edge in edges)
-    c = b + len(original[b:c].rstrip())
-    before, match, after = (_SPACES.sub(" ", original[x:y]) for x, y in ((a, b), (b, c), (c, d)))
-    return Quotation(before, match, after.rstrip(), b)
+    def _quote(self, first: int, stop: int) -> Quotation:
+        ids, original = self._ids, self._original
+        edges = max(first - _CONTEXT_TOKENS, 0), first, stop, min(stop + _CONTEXT_TOKENS, len(ids))
+        if original is None:
+            before, match, after = (
+                " ".join(self._types.take(ids[a:b])) for a, b in pairwise(edges)
+            )
+            return Quotation(before and before + " ", match, after and " " + after, None)
+        a, b, c, d = [self._places[edge] for edge in edges]
+        c = b + len(original[b:c].rstrip())
+        parts = original[a:b], original[b:c], original[c:d].rstrip()
+        before, match, after = [_SPACES.sub(" ", it) for it in parts]
+        return Quotation(before, match, after, b)

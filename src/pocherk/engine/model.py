@@ -11,10 +11,9 @@ from pocherk.core.arrays import Flags, Floats, Ids, Ints
 from pocherk.core.corpus import Corpus, RunningText
 from pocherk.core.errors import PocherkError
 from pocherk.core.message import Message
-from pocherk.core.parallel import track
 from pocherk.core.stream import Stream
 from pocherk.engine.calibration import Calibration, Level, Weighed, method_weights
-from pocherk.engine.decision import Policy, Reason, are_thin
+from pocherk.engine.decision import INCOMPARABLE, Policy, Reason, are_thin
 from pocherk.engine.methods import LEADING
 from pocherk.engine.methods.classic import Classic, shared_words
 from pocherk.engine.methods.habits import Lines, Typing
@@ -77,11 +76,9 @@ class Model:
         reference = replace(reference, is_spaced=True) if joining else reference
         methods = (LEADING[method].of(reference, **options), *(it.of(reference) for it in joining))
         trials, cohort = Trials.of(reference, methods), reference.cohort
-        # Every use needs the folds. Fitting them here keeps the first question as quick as any.
-        whole, _ = trials.whole, trials.work_folds
         authors = reference.names[: cohort.candidates]
         weights = method_weights(trials, [it.weight for it in joining])
-        return cls(authors, cohort, methods, weights, whole, trials, reference.scope)
+        return cls(authors, cohort, methods, weights, trials.whole, trials, reference.scope)
 
     @property
     def trials(self) -> Trials:
@@ -198,10 +195,9 @@ class Examination:
     @cached_property
     def marks(self) -> Marks:
         model, rows = self.model, np.arange(len(self.questions))[:, None]
-        jobs = zip((it.fit for it in self.questions), rows, strict=True)
-        tracked = track(jobs, Message("working.attributing"), len(rows))
+        jobs = list(zip((it.fit for it in self.questions), rows, strict=True))
         size, passage = len(model.cohort.books), model.calibration().passage
-        return mark(self.counters, self.spans, tracked, size, passage)
+        return mark(self.counters, self.spans, jobs, size, passage, Message("working.attributing"))
 
     @cached_property
     def weighed(self) -> Weighed:
@@ -211,6 +207,11 @@ class Examination:
     def untyped(self) -> Weighed:
         """As if typing were not counted."""
         return self._weigh(self.uses & [it.name != Typing.name for it in self.model.methods])
+
+    @property
+    def comparable(self) -> list[int]:
+        """The rows for which the order of the candidates means something."""
+        return [row for row, it in enumerate(self.questions) if it.obstacle not in INCOMPARABLE]
 
     def reasons(self, policy: Policy, weighed: Weighed | None = None) -> list[Reason]:
         weighed = weighed or self.weighed
@@ -235,26 +236,27 @@ class Examination:
 
     def order(self, row: int) -> Ints:
         """The candidates, best first."""
-        return np.argsort(-self.weighed.logits[row, : len(self.model.authors)], kind="stable")
+        scores = self.weights(row) @ self.marks.as_passage[row, :, : len(self.model.authors)]
+        return np.argsort(-scores, kind="stable")
 
     def level(self, row: int) -> Level:
         calibration = self.model.calibration(tuple(self.uses[row].tolist()))
         return calibration.level(int(self._steps[row]))
 
-    def nearest_by_delta(self, row: int) -> str:
-        question, model = self.questions[row], self.model
-        is_held_out = question.source and question.copy_of and question.copy_of.held_out
-        scorer = model.second_opinion(question.source.works if is_held_out else None)[1]  # type: ignore[union-attr]
-        scores = scorer.scores(self._delta_counter.vectors(question.span))[0]
-        return model.authors[scores[: len(model.authors)].argmax()]
+    @cached_property
+    def nearest_by_delta(self) -> list[str]:
+        model, (method, scorer) = self.model, self.model.second_opinion()
+        vectors, count = method.counter(self.running).vectors(self.spans), len(model.authors)
+        scores = scorer.scores(vectors)[:, :count]
+        for row, question in enumerate(self.questions):
+            if question.hidden is not None:
+                scorer = model.second_opinion(question.hidden)[1]
+                scores[row] = scorer.scores(vectors[[row]])[0, :count]
+        return [model.authors[it] for it in scores.argmax(axis=1)]
 
     @cached_property
     def _steps(self) -> Ints:
         return self.model.calibration().steps_for(self.spans.lengths)
-
-    @cached_property
-    def _delta_counter(self) -> Counter:
-        return self.model.second_opinion()[0].counter(self.running)
 
     def _weigh(self, uses: Flags) -> Weighed:
         kinds, kind_of = np.unique(uses, axis=0, return_inverse=True)

@@ -71,6 +71,11 @@ class Question:
     source: Source | None
     copy_of: Copy | None = None
 
+    @property
+    def hidden(self) -> Ints | None:
+        """The known works that its fit was not shown."""
+        return self.source.works if self.source and self.copy_of and self.copy_of.held_out else None
+
     def in_text(self, tokens: Ints) -> Ints:
         return tokens if self.kept is None else self.kept[tokens]
 

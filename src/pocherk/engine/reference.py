@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -26,6 +27,10 @@ MOST_CANDIDATES = 1000
 _MANY_AUTHORS, _FOLDS_OF_MANY = 300, 3
 # In words. Anyone may write a shorter text twice.
 _STOCK_PHRASE = 30
+
+_Works = tuple[Ints, Ints, Ints, Flags]
+"""The fields of a ``Reference`` from ``author_of_text`` to ``is_copy``."""
+_WORKS: WeakKeyDictionary[Inspection, dict[int, _Works]] = WeakKeyDictionary()
 
 
 class Cohort(NamedTuple):
@@ -73,34 +78,12 @@ class Reference:
 
     @classmethod
     def inspected(cls, inspection: Inspection, known: int | None = None) -> "Reference":
-        """Texts of one author that share their words count as one work, whatever their names."""
-        corpus = inspection.corpus
-        known = len(corpus) if known is None else known
-        hands = [(row >= known, entry.author or "") for row, entry in enumerate(corpus.entries)]
-        keys = [(hand, entry.work) for hand, entry in zip(hands, corpus.entries, strict=True)]
-        copies = list(_copies(inspection.duplicates, hands))
-        # The same "Thanks!" in two threads does not make them one work.
-        sizes, lengths = Counter(keys), inspection.words.lengths
-        links = [
-            (a, b)
-            for a, b in (*copies, *((it.row, it.holder) for it in inspection.shared))
-            if hands[a] == hands[b]
-            and (
-                min(lengths[a], lengths[b]) >= _STOCK_PHRASE
-                or sizes[keys[a]] == sizes[keys[b]] == 1
-            )
-        ]
-        merged = linked_groups((keys[a], keys[b]) for a, b in links)
-        keys = [merged.get(key, key) for key in keys]
-        authors, works = _numbered(hands), _numbered(keys)
-        is_copy = np.zeros(len(keys), bool)
-        is_copy[[copy for first, copy in copies if keys[first] == keys[copy]]] = True
-        books = books_of(inspection.words, works, authors[np.unique(works, return_index=True)[1]])
-        order = np.argsort(books, kind="stable")
-        book_of_work = np.unique(books[order], return_inverse=True)[1]
-        return cls(
-            corpus, known, inspection, authors, order.argsort()[works], book_of_work, is_copy
-        )
+        known = len(inspection.corpus) if known is None else known
+        # The checks on the known texts need the same works as the model, and they take a while.
+        found = _WORKS.setdefault(inspection, {})
+        if known not in found:
+            found[known] = _works_of(inspection, known)
+        return cls(inspection.corpus, known, inspection, *found[known])
 
     @cached_property
     def names(self) -> list[str]:
@@ -253,6 +236,31 @@ def balanced(authors: Ints, units: Ints) -> Floats:
     weights = 1 / np.bincount(units)[units]
     weights /= np.bincount(authors, weights)[authors]
     return weights / max(weights.sum(), 1)
+
+
+def _works_of(inspection: Inspection, known: int) -> _Works:
+    """Texts of one author that share their words count as one work, whatever their names."""
+    corpus = inspection.corpus
+    hands = [(row >= known, entry.author or "") for row, entry in enumerate(corpus.entries)]
+    keys = [(hand, entry.work) for hand, entry in zip(hands, corpus.entries, strict=True)]
+    copies = list(_copies(inspection.duplicates, hands))
+    # The same "Thanks!" in two threads does not make them one work.
+    sizes, lengths = Counter(keys), inspection.words.lengths
+    links = [
+        (a, b)
+        for a, b in (*copies, *((it.row, it.holder) for it in inspection.shared))
+        if hands[a] == hands[b]
+        and (min(lengths[a], lengths[b]) >= _STOCK_PHRASE or sizes[keys[a]] == sizes[keys[b]] == 1)
+    ]
+    merged = linked_groups((keys[a], keys[b]) for a, b in links)
+    keys = [merged.get(key, key) for key in keys]
+    authors, works = _numbered(hands), _numbered(keys)
+    is_copy = np.zeros(len(keys), bool)
+    is_copy[[copy for first, copy in copies if keys[first] == keys[copy]]] = True
+    books = books_of(inspection.words, works, authors[np.unique(works, return_index=True)[1]])
+    order = np.argsort(books, kind="stable")
+    book_of_work = np.unique(books[order], return_inverse=True)[1]
+    return authors, order.argsort()[works], book_of_work, is_copy
 
 
 def _copies(

@@ -3,7 +3,7 @@
 A method knows nothing of calibration, verdicts or evidence; they all work on any that offers this.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from pocherk.core.arrays import Bytes, Flags, Floats, Ints, bounds_of
 from pocherk.core.corpus import RunningText
-from pocherk.core.parallel import parallel_map
+from pocherk.core.message import Message
+from pocherk.core.parallel import parallel_map, track
 from pocherk.core.stream import Stream
 from pocherk.engine.reference import Reference
 from pocherk.engine.tuning import TUNING
@@ -23,8 +24,8 @@ from pocherk.features.windows import equal_parts
 
 Stored = Mapping[str, Any]
 """Plain values and arrays, under the keys that a model file keeps them by."""
-KIND, ALL = 0, 1
-"""The two distances: in the few directions that tell kinds of text apart, and in all."""
+# In tokens. Marking a shorter text by itself is mostly Python, which threads only slow down.
+_WORTH_A_THREAD = 20_000
 
 
 class Features(Protocol):
@@ -136,9 +137,9 @@ class Kinds:
         return cls(columns, *(it.astype(np.float32) for it in (origin, 1 / spread, axes)))
 
     def points(self, common: Vectors) -> tuple[Floats, Floats]:
-        """From the vectors' ``columns``."""
+        """From the vectors' ``columns``: in all their directions, and along the axes alone."""
         z = ((common - self.origin) * self.scale).astype(float)
-        return z @ self.axes, z
+        return z, z @ self.axes
 
 
 class Marks(NamedTuple):
@@ -149,8 +150,10 @@ class Marks(NamedTuple):
     as_passage: Floats
     """The same, drawn in to the spread that the span's passages have."""
     distances: Floats
-    """Shape (spans, 2, authors + 1): the mean log of its passages' squared distances from each
+    """Shape (spans, authors + 1): the mean log of its passages' squared distances from each
     author, and from the middle of them all."""
+    kind_distances: Floats
+    """The same, in the few directions that tell kinds of text apart."""
     passages: Ints
     tokens: Ints
 
@@ -173,34 +176,38 @@ class Fit:
         pairs = zip(self.scorers, vectors, strict=True)
         return np.stack([scorer.scores(own) for scorer, own in pairs], axis=1)
 
-    def distances(self, vectors: Vectors) -> Floats:
+    def distances(self, vectors: Vectors) -> Iterator[Floats]:
+        """The logs of their squares, in each of the two spaces of ``Kinds.points``."""
         own = self.kinds.points(vectors[:, self.kinds.columns])
-        squares = [
-            (points**2).sum(axis=1)[:, None] + (centres**2).sum(axis=1) - 2 * points @ centres.T
-            for points, centres in zip(own, self._centres, strict=True)
-        ]
-        return np.log(np.maximum(np.stack(squares, axis=1), 1e-12))
+        for points, (centres, lengths) in zip(own, self._centres, strict=True):
+            squares = (points**2).sum(axis=1)[:, None] + lengths - 2 * points @ centres.T
+            yield np.log(np.maximum(squares, 1e-12))
 
     @cached_property
-    def _centres(self) -> list[Floats]:
+    def _centres(self) -> list[tuple[Floats, Floats]]:
+        """And their middle; with their squared lengths."""
         points = self.kinds.points(self.scorers[0].centres_in(self.kinds.columns))
-        return [np.vstack([it, it.mean(axis=0)]) for it in points]
+        centres = (np.vstack([it, it.mean(axis=0)]) for it in points)
+        return [(it, (it**2).sum(axis=1)) for it in centres]
 
 
 def mark(
     counters: Sequence[Counter],
     spans: Stream,
-    jobs: Iterable[tuple[Fit, Ints]],
+    jobs: Sequence[tuple[Fit, Ints]],
     authors: int,
     passage: int,
+    doing: Message | None = None,
 ) -> Marks:
     """Each job is a fit and the rows that it marks together. ``passage`` is in tokens.
 
     Scores spread out as a text grows, so a longer span is measured by its passages.
     """
     passages = np.maximum(np.rint(spans.lengths / passage), 1).astype(np.int64)
-    scores, as_passage = np.full((2, len(spans), len(counters), authors), np.nan)
-    distances = np.full((len(spans), 2, authors + 1), np.nan)
+    is_cut = passages.max(initial=1) > 1
+    scores = np.full((len(spans), len(counters), authors), np.nan)
+    as_passage = scores.copy() if is_cut else scores
+    distances = np.full((2, len(spans), authors + 1), np.nan)
 
     def work(job: tuple[Fit, Ints]) -> None:
         fit, rows = job
@@ -213,12 +220,18 @@ def mark(
             drawn_in = whole * spreads / np.maximum(whole.std(axis=2, keepdims=True), 1e-12)
         cells = np.ix_(rows, np.arange(len(counters)), fit.authors)
         scores[cells], as_passage[cells] = whole, drawn_in
-        cells = np.ix_(rows, np.array([KIND, ALL]), np.append(fit.authors, authors))
-        distances[cells] = _means(fit.distances(vectors[0]), counts)
+        cells = np.ix_(rows, np.append(fit.authors, authors))
+        for space, found in zip(distances, fit.distances(vectors[0]), strict=True):
+            space[cells] = _means(found, counts)
 
-    list(parallel_map(work, jobs))
-    return Marks(scores, as_passage, distances, passages, spans.lengths)
+    is_light = len(jobs) == len(spans) and spans.lengths.sum() < _WORTH_A_THREAD * len(spans)
+    done = (map if is_light else parallel_map)(work, jobs)
+    list(track(done, doing, len(jobs)) if doing else done)
+    return Marks(scores, as_passage, distances[0], distances[1], passages, spans.lengths)
 
 
 def _means(values: Floats, counts: Ints) -> Floats:
-    return np.add.reduceat(values, bounds_of(counts)[:-1]) / counts[:, None, None]
+    """Of each span's passages."""
+    if len(values) == len(counts):
+        return values
+    return np.asarray((np.add.reduceat(values, bounds_of(counts)[:-1]).T / counts).T)

@@ -13,15 +13,16 @@ from threadpoolctl import threadpool_limits
 
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.message import Message
-from pocherk.core.parallel import track
+from pocherk.core.parallel import cores, parallel_map, track
 from pocherk.core.stream import Stream
 from pocherk.engine.reference import Passages, Reference
 from pocherk.engine.scoring import Fit, Kinds, Marks, Method, Training, mark
 from pocherk.engine.tuning import TUNING
+from pocherk.features.style.counting import TOKENS_AT_ONCE
 
 FEWEST_FOR_OUTSIDERS = 3
 """Leaving an author out must leave two to choose between."""
-_TOKENS_AT_ONCE, _SPANS_AT_ONCE = 300_000, 128
+_SPANS_AT_ONCE = 128
 # Of all the trials that are kept for the next question, but for the last.
 _SCORES_KEPT = 1_000_000
 
@@ -126,13 +127,18 @@ class Trials:
         return Fit(tuple(training.fit(bundles) for training in self.trainings), self._kinds)
 
     def _folds(self, fold_of_bundle: Ints, doing: str) -> list[Fit]:
-        folds = track(range(fold_of_bundle.max() + 1), Message(f"working.{doing}"))
-        return [self._fit(fold_of_bundle != fold) for fold in folds]
+        shown = [fold_of_bundle != fold for fold in range(fold_of_bundle.max() + 1)]
+        # Each fit takes much memory, so a few large ones go in turn, with BLAS on all the cores.
+        at_once = self.reference.folds == TUNING.folds and len(shown) >= cores()
+        _ = self.whole  # It makes the counts that the folds share.
+        with threadpool_limits(1 if at_once else None):
+            fits = (parallel_map if at_once else map)(self._fit, shown)
+            return list(track(fits, Message(f"working.{doing}"), len(shown)))
 
     def _trial(self, passages: Passages, fits: list[Fit], fold_of_bundle: Ints) -> Trial:
         reference, (spans, bundles) = self.reference, passages
         folds = fold_of_bundle[bundles]
-        step = int(np.clip(_TOKENS_AT_ONCE // spans.lengths.max(initial=1), 1, _SPANS_AT_ONCE))
+        step = int(np.clip(TOKENS_AT_ONCE // spans.lengths.max(initial=1), 1, _SPANS_AT_ONCE))
         jobs = [
             (fit, rows[first : first + step])
             for fold, fit in enumerate(fits)

@@ -40,19 +40,19 @@ from pocherk.storage.indexes import (
     stored_settings,
 )
 
-KIND, VERSION = "model", 2
+KIND, VERSION = "model", 3
 # Enough fingerprints to know a known text again, and too few to piece one together.
 _SPARSE_PRINTS = 16
 _LEVEL_ARRAYS = (
     *("gains", "own_mean", "pooled_mean", "own_variance", "others_variance", "units"),
-    *("own_distance", "middle_distance", "distance_spread", "apart"),
+    *("own_distance", "middle_distance", "apart"),
 )
 
 
 @dataclass(frozen=True)
 class SavedModel:
     known: Corpus
-    """From format 2, only the texts' names and authors, and how they were read."""
+    """After format 1, only the texts' names and authors, and how they were read."""
     model: Model | None
     """None from format 1, whose texts are fitted anew."""
     options: Mapping[str, Any]
@@ -136,7 +136,11 @@ def read_model(path: str | PathLike[str]) -> SavedModel:
         settings = read_settings(header["settings"])
         known = Corpus(entries, nothing, settings, recurring=read_recurring(header))
         return SavedModel(
-            known, _model(header, arrays), header["options"], policy, tuple(header["notes"])
+            known,
+            _model(header, arrays, archive.version),
+            header["options"],
+            policy,
+            tuple(header["notes"]),
         )
 
 
@@ -151,7 +155,7 @@ def read_texts(path: str | PathLike[str]) -> Corpus:
     return saved.known
 
 
-def _model(header: dict[str, Any], arrays: Arrays) -> Model:
+def _model(header: dict[str, Any], arrays: Arrays, version: int) -> Model:
     def kept(name: str, values: Stored) -> Stored:
         own = (key for key in arrays if key.startswith(f"{name}."))
         return {**values, **{key.partition(".")[2]: arrays[key] for key in own}}
@@ -178,7 +182,8 @@ def _model(header: dict[str, Any], arrays: Arrays) -> Model:
     model = Model(authors, cohort, methods, weights, Fit(scorers, kinds), source, scope)
     for at, stored in enumerate(header["calibrations"]):
         levels = {
-            step: _level(kept(f"level{at}-{step}", it)) for step, it in enumerate(stored["levels"])
+            step: _level(kept(f"level{at}-{step}", it), version)
+            for step, it in enumerate(stored["levels"])
         }
         model.calibrations[tuple(stored["uses"])] = Calibration(
             cohort,
@@ -230,6 +235,7 @@ def _stored_level(level: Level) -> Stored:
         "is_centred": level.is_centred,
         "temperature": level.temperature,
         "ceiling": level.ceiling,
+        "distance_spread": level.distance_spread,
         "reliability": {
             "words": trials.words,
             "accuracy": trials.accuracy,
@@ -242,8 +248,11 @@ def _stored_level(level: Level) -> Stored:
     }
 
 
-def _level(stored: Stored) -> Level:
-    keys = ("tokens", "is_centred", "temperature", "ceiling", *_LEVEL_ARRAYS)
+def _level(stored: Stored, version: int) -> Level:
+    if version == 2:  # It has each figure in two spaces, of which one counts.
+        used = {"own_distance": 1, "middle_distance": 1, "distance_spread": 1, "apart": 0}
+        stored = {**stored, **{key: stored[key][space] for key, space in used.items()}}
+    keys = ("tokens", "is_centred", "temperature", "ceiling", "distance_spread", *_LEVEL_ARRAYS)
     return Level(
         reliability=Reliability(**stored["reliability"]), **{it: stored[it] for it in keys}
     )

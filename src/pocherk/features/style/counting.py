@@ -1,6 +1,7 @@
 """Counting the features of a style in any spans of one corpus's tokens."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from math import sqrt
 
 import numpy as np
@@ -8,14 +9,18 @@ import numpy as np
 from pocherk.core.arrays import Flags, Ids, Ints, bounds_of, span_positions
 from pocherk.core.corpus import RunningText
 from pocherk.core.kernel import Kernel
+from pocherk.core.memory import release
 from pocherk.core.parallel import parallel_map
-from pocherk.core.stream import BLOCK_IDS, Stream
+from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.style.chance import BLOCK_TOKENS, Chance, Vectors
 from pocherk.features.style.patterns import KINDS, NO_PATTERN, pattern_keys, pattern_starts
 from pocherk.features.style.selection import Style
 from pocherk.features.style.token_types import TokenTypes, gram_spans
 from pocherk.features.windows import equal_parts
+
+TOKENS_AT_ONCE = 300_000
+_UNSIGNED = 0x7FFFFFFF
 
 
 class Counter(ABC):
@@ -26,11 +31,23 @@ class Counter(ABC):
 
     def words(self, spans: Stream) -> Ints:
         """How many words each span has."""
-        return spans.recode(self._word_of, spans.vocabulary).lengths
+        words = np.zeros(len(spans), np.int64)
+
+        def count(rows: slice, part: Stream) -> None:
+            words[rows] = part.recode(self._word_of, part.vocabulary).lengths
+
+        _in_batches(count, spans)
+        return words
 
     def counts(self, spans: Stream) -> Vectors:
         """Shape (spans, features)."""
-        return self._sums(spans, np.ones(len(spans), np.int64), roots=False)
+        counts = np.zeros((len(spans), self._size), np.float32)
+
+        def count(rows: slice, part: Stream) -> None:
+            self._add(part, np.arange(len(part)), counts[rows], roots=False)
+
+        _in_batches(count, spans)
+        return counts
 
     def vectors(self, spans: Stream, presence: Flags | None = None) -> Vectors:
         """Shape (spans, features): the root of each count in a block, less what chance gives.
@@ -38,24 +55,42 @@ class Counter(ABC):
         It is averaged over the span's blocks, and means the same at any length of span.
         ``presence``, if given, is filled with whether each span has each feature.
         """
-        blocks = np.maximum(np.rint(spans.lengths / BLOCK_TOKENS), 1).astype(np.int64)
-        sums = self._sums(spans, blocks, roots=True)
-        if presence is not None:
-            np.greater(sums, 0, out=presence)
-        for row, count, tokens in zip(sums, blocks.tolist(), spans.lengths.tolist(), strict=True):
-            expected, gain = self.chance.of_block(tokens / count)
-            row /= count
-            row -= expected
-            row *= gain
-        return sums
+        vectors = np.zeros((len(spans), self._size), np.float32)
+
+        def count(rows: slice, part: Stream) -> None:
+            blocks = np.maximum(np.rint(part.lengths / BLOCK_TOKENS), 1).astype(np.int64)
+            self._add(*equal_parts(part, blocks), sums := vectors[rows], roots=True)
+            if presence is not None:
+                np.greater(sums, 0, out=presence[rows])
+            for row, size, tokens in zip(sums, blocks.tolist(), part.lengths.tolist(), strict=True):
+                expected, gain = self.chance.of_block(tokens / size)
+                row /= size
+                row -= expected
+                row *= gain
+
+        _in_batches(count, spans)
+        return vectors
 
     @abstractmethod
     def occurrences(self, span: Stream, columns: list[int]) -> list[tuple[Ints, Ints]]:
         """For each feature, the first and the last token of each occurrence in this one span."""
 
     @abstractmethod
-    def _sums(self, spans: Stream, blocks: Ints, roots: bool) -> Vectors:
-        """Of the counts, or their roots, over so many equal blocks of each span."""
+    def _add(self, blocks: Stream, owners: Ints, sums: Vectors, roots: bool) -> None:
+        """Add each block's counts, or their roots, to its owner's row of the sums."""
+
+
+def _in_batches(count: Callable[[slice, Stream], None], spans: Stream) -> None:
+    def work(rows: slice) -> None:
+        count(rows, spans.select(rows))
+        release(spans.ids)
+
+    if spans.lengths.sum() <= 2 * TOKENS_AT_ONCE:
+        count(slice(None), spans)
+        return
+    batches = bounds_of(spans.lengths)[:-1] // TOKENS_AT_ONCE
+    firsts = np.unique(batches, return_index=True)[1].tolist()
+    list(parallel_map(work, list(map(slice, firsts, [*firsts[1:], None]))))
 
 
 class StyleCounter(Counter):
@@ -63,52 +98,47 @@ class StyleCounter(Counter):
         super().__init__(style.chance, running)
         self._types = style.types_in(running)
         self._bounds, self._columns = _columns_of_types(style, running, self._types)
-        self._pattern_columns = np.full(NO_PATTERN + 1, -1, np.int32)
+        # Unlisted patterns are counted in a column past the last, which spares a branch.
+        self._pattern_columns = np.full(NO_PATTERN + 1, len(style), np.int32)
         self._first_pattern = len(style) - len(style.patterns)
         self._pattern_columns[style.patterns] = np.arange(self._first_pattern, len(style))
 
     def occurrences(self, span: Stream, columns: list[int]) -> list[tuple[Ints, Ints]]:
-        patterns = self._pattern_columns[pattern_keys(span, self._types.classes, self._types.marks)]
+        keys = pattern_keys(span, self._types.classes, self._types.marks)
+        patterns = self._pattern_columns.take(keys)
         tokens = span.row(0)
-        types, token_types = np.unique(tokens, return_inverse=True)
+        has_it = np.zeros(len(self._bounds), bool)
+        has_it[tokens] = True
+        types = np.flatnonzero(has_it)
         sizes = self._bounds[types + 1] - self._bounds[types]
         own = self._columns[span_positions(self._bounds[types], sizes)]
-        owners = np.repeat(np.arange(len(types)), sizes)
-        marks = np.flatnonzero(self._types.marks[tokens] >= 0)
+        owners = np.repeat(types, sizes)
+        marks = np.flatnonzero(self._types.marks.take(tokens) >= 0)
         found = []
         for column in columns:
             if column >= self._first_pattern:
                 lasts, kinds = np.divmod(np.flatnonzero(patterns == column), len(KINDS))
                 found.append((pattern_starts(KINDS[kinds.max(initial=0)], lasts, marks), lasts))
             else:
-                has_it = np.bincount(owners[own == column], minlength=len(types))
-                places = np.flatnonzero(has_it[token_types])
+                has_it.fill(False)
+                has_it[owners[own == column]] = True
+                places = np.flatnonzero(has_it.take(tokens))
                 found.append((places, places))
         return found
 
-    def _sums(self, spans: Stream, blocks: Ints, roots: bool) -> Vectors:
-        sums = np.zeros((len(spans), self._size), np.float32)
-
-        def add(block: tuple[slice, Stream]) -> None:
-            rows, part = block
-            cut, owners = equal_parts(part, blocks[rows])
-            keys = np.empty((cut.lengths.sum(), 0), np.int32)
-            if self._first_pattern < self._size:
-                keys = pattern_keys(cut, self._types.classes, self._types.marks)
-            _add_counts(
-                *(cut.ids, cut.starts, cut.stops, owners, self._bounds, self._columns),
-                *(keys, self._pattern_columns, roots),
-                uses=np.zeros(len(self._bounds), np.int32),
-                types=np.empty(len(self._bounds), np.int32),
-                counts=np.zeros(self._size, np.int32),
-                seen=np.empty(self._size + 1, np.int32),
-                sums=sums[rows],
-                steps=25 * len(keys),
-            )
-
-        is_large = spans.lengths.sum() > BLOCK_IDS
-        list((parallel_map if is_large else map)(add, spans.blocks()))
-        return sums
+    def _add(self, blocks: Stream, owners: Ints, sums: Vectors, roots: bool) -> None:
+        keys = np.empty((blocks.lengths.sum(), 0), np.int32)
+        if self._first_pattern < self._size:
+            keys = pattern_keys(blocks, self._types.classes, self._types.marks)
+        _add_counts(
+            *(blocks.ids, blocks.starts, blocks.stops, owners, self._bounds, self._columns),
+            *(keys, self._pattern_columns, roots),
+            uses=np.zeros(len(self._bounds), np.int32),
+            types=np.empty(len(self._bounds), np.int32),
+            counts=np.zeros(self._size + 1, np.int32),
+            sums=sums,
+            steps=20 * len(keys) + len(blocks) * self._size // 2,
+        )
 
 
 def _columns_of_types(style: Style, running: RunningText, types: TokenTypes) -> tuple[Ints, Ids]:
@@ -139,33 +169,27 @@ def _add_counts(
     uses: Ids,
     types: Ids,
     counts: Ids,
-    seen: Ids,
     sums: Vectors,
 ) -> None:
+    # Indices are masked so that Numba need not allow for negative ones.
     token = 0
     for block in range(len(starts)):
-        found, distinct = 0, 0
+        distinct, owner = 0, owners[block]
         for at in range(starts[block], stops[block]):
-            types[distinct] = ids[at]
-            distinct += uses[ids[at]] == 0
-            uses[ids[at]] += 1
+            own = ids[at] & _UNSIGNED
+            types[distinct] = own
+            distinct += uses[own] == 0
+            uses[own] += 1
             for kind in range(keys.shape[1]):
-                column = pattern_columns[keys[token, kind]]
-                if column >= 0:
-                    seen[found] = column
-                    found += counts[column] == 0
-                    counts[column] += 1
+                counts[pattern_columns[keys[token, kind] & _UNSIGNED] & _UNSIGNED] += 1
             token += 1
         # A word is spelled out once, however often the block has it.
         for place in range(distinct):
-            own = types[place]
+            own = types[place] & _UNSIGNED
             times, uses[own] = uses[own], 0
             for entry in range(bounds[own], bounds[own + 1]):
-                column = columns[entry]
-                seen[found] = column
-                found += counts[column] == 0
-                counts[column] += times
-        for entry in range(found):
-            column = seen[entry]
-            sums[owners[block], column] += sqrt(counts[column]) if roots else counts[column]
-            counts[column] = 0
+                counts[columns[entry & _UNSIGNED] & _UNSIGNED] += times
+        for column in range(sums.shape[1]):
+            if counts[column]:
+                sums[owner, column] += sqrt(counts[column]) if roots else counts[column]
+                counts[column] = 0

@@ -19,7 +19,6 @@ from pocherk.core.kernel import Kernel
 from pocherk.core.stream import Stream
 from pocherk.features.style.chance import Chance, Vectors
 from pocherk.features.style.counting import Counter
-from pocherk.features.windows import equal_parts
 
 Kind = Literal["habit", "line"]
 _LONGEST_RUN, _SYMBOLS = 5, 250
@@ -157,12 +156,10 @@ class HabitCounter(Counter):
                 found[column] = tokens[lasts - max(length - 1, 0)], tokens[lasts]
         return [found[column] for column in columns]
 
-    def _sums(self, spans: Stream, blocks: Ints, roots: bool) -> Vectors:
-        cut, owners = equal_parts(spans, blocks)
-        sums = np.zeros((len(spans), self._size), np.float32)
-        for first in range(0, len(cut), _BLOCKS_AT_ONCE):
+    def _add(self, blocks: Stream, owners: Ints, sums: Vectors, roots: bool) -> None:
+        for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
             batch = slice(first, first + _BLOCKS_AT_ONCE)
-            part = cut.select(batch)
+            part = blocks.select(batch)
             for columns, tokens in self._found(part):
                 _add_columns(
                     *(columns, np.searchsorted(tokens, bounds_of(part.lengths))),
@@ -171,7 +168,6 @@ class HabitCounter(Counter):
                     sums=sums,
                     steps=4 * len(columns),
                 )
-        return sums
 
     def _found(self, spans: Stream) -> Iterator[tuple[Ids, Ints]]:
         """Columns, or -1, and the tokens at which they end: spellings, then runs of each length."""
