@@ -3,8 +3,8 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
-from typer.testing import CliRunner
 
 import pocherk
 from pocherk.cli.app import build

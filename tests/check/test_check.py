@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 from check.languages import UKRAINIAN
+from click.testing import CliRunner
 from spelling.respelling import respell
-from typer.testing import CliRunner
 
 import pocherk
 from pocherk.analyses.checking import FOR_AUTHORS, brief_warnings

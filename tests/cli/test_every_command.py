@@ -138,3 +138,34 @@ def test_on_windows_brackets_are_part_of_a_name(cli, tmp_path, monkeypatch, type
         (tmp_path / f"{name}.txt").write_text("The cat sat.")
     assert cli("index", tmp_path / typed, "-o", tmp_path / "a.pocherk").exit_code == 0
     assert list(pocherk.load(tmp_path / "a.pocherk")) == read
+
+
+def test_a_list_of_sizes_may_hold_all(cli, known, examples):
+    run = cli("evaluate", examples / "known", "--mfw", "100,ALL", "--json")
+    assert json.loads(run.stdout) == pocherk.evaluate(known, n_mfw=[100, "all"]).to_dict()
+
+
+@pytest.mark.parametrize(
+    ("line", "objection"),
+    [
+        ("delta", "Missing argument 'TEXTS...'"),
+        ("verify a b", "Missing option '--author'"),
+        ("delta a --nearest 0", "'--nearest': 0 is not in the range"),
+        ("delta a --culling half", "'--culling': 'half' is not a valid"),
+        ("app --port 70000", "'--port': 70000 is not in the range"),
+    ],
+)
+def test_a_wrong_command_line_is_refused_with_its_usage(cli, line, objection):
+    run = cli(*line.split())
+    assert run.exit_code == 2 and "Usage: pocherk" in run.stderr and objection in run.stderr
+
+
+def test_a_pair_of_flags_that_is_not_given_leaves_a_models_own_choice(
+    cli, known, examples, tmp_path
+):
+    pocherk.Attributor(closed_set=True).fit(known).save(model := tmp_path / "model.pocherk")
+    runs = (
+        cli("attribute", model, examples / "questioned/Letter.txt", "--json", *flags)
+        for flags in ([], ["--open-set"], ["--closed-set"])
+    )
+    assert [json.loads(it.stdout)["settings"]["closed_set"] for it in runs] == [True, False, True]

@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-from typer.main import get_command
-
 import pocherk
 from pocherk.cli.app import build
 
@@ -14,7 +12,7 @@ DOCS = Path(__file__).parent.parent.parent / "docs"
 def test_every_command_option_and_name_is_in_the_reference():
     pages = "".join((DOCS / name).read_text("utf-8") for name in ("reference.md", "python.md"))
     mentioned = set(re.findall(r"`([\w-]+)", pages))
-    commands = get_command(build()).commands
+    commands = build().commands
     options = {it.opts[0] for command in commands.values() for it in command.params}
     names = {*pocherk.__all__, *pocherk.corpus.__all__} - {"corpus", "__version__"}
     assert {*commands, *(it for it in options if it.startswith("-")), *names} <= mentioned

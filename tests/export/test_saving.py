@@ -5,13 +5,16 @@ import subprocess
 import sys
 import zipfile
 from dataclasses import dataclass
+from importlib import import_module
+from pkgutil import walk_packages
 
 import pytest
 from lxml import etree
 
 import pocherk
+from pocherk import analyses
 from pocherk.core.result import Result, Table
-from pocherk.present.export import is_written
+from pocherk.present.export import OWN_FORMATS
 
 NOT_UTF8 = b"\xd2\xee".decode(errors="surrogateescape")
 WRITTEN_OUT = "\\udcd2\\udcee"
@@ -81,5 +84,7 @@ def test_a_full_disk_gives_no_traceback(examples, tmp_path):
 
 
 def test_the_results_own_formats_are_known_before_any_work():
-    assert all(map(is_written, (".csv", ".png", ".txt", ".nwk", ".gexf", ".html")))
-    assert not any(map(is_written, (".doc", "")))
+    modules = walk_packages(analyses.__path__, "pocherk.analyses.")
+    members = [it for module in modules for it in vars(import_module(module.name)).values()]
+    kinds = [it for it in members if isinstance(it, type) and Result in it.__mro__]
+    assert {extension for it in kinds for extension in it.formats} == set(OWN_FORMATS)

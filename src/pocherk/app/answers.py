@@ -15,7 +15,6 @@ from pocherk.app import drafting
 from pocherk.app.cases import Case, digest
 from pocherk.app.evidence import evidence_of, hands_of
 from pocherk.app.explorer import layout_of
-from pocherk.app.jobs import noted
 from pocherk.app.options import keywords
 from pocherk.app.questions import MODEL, PANEL, QUESTIONS, Question
 from pocherk.app.speech import RefusedError, worded
@@ -33,6 +32,7 @@ from pocherk.app.studies import (
     write_text,
 )
 from pocherk.core import __version__
+from pocherk.core.errors import held_notes
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Result
 from pocherk.present import LANGUAGES
@@ -41,7 +41,7 @@ from pocherk.storage.container import replacing
 
 COMMON_WORDS = "common-words.txt"
 _QUESTION = "question.json"
-_NOT_OFFERED = (".tsv", ".htm", ".html", ".newick", ".tre", ".tree")
+_NOT_OFFERED = (".tsv", ".htm", ".html", ".newick", ".tre")
 
 
 @dataclass(frozen=True)
@@ -238,7 +238,7 @@ def _as_known(case: Case) -> list[Row]:
 @lru_cache(3)
 def _result(answer: Answer, case: Case) -> tuple[Result, list[Note]]:
     """Results are never stored as objects. The same question gives the same one again."""
-    with noted() as notes:
+    with held_notes() as notes:
         result = answer.question.answer(case, answer.asked["options"])
     # A model that was fitted for an earlier question has warned already.
     notes += getattr(result, "notes", ()) if answer.question.fits else ()

@@ -11,12 +11,11 @@ from typing import IO
 from xxhash import xxh3_64_hexdigest
 
 from pocherk.api.loading import index, load
-from pocherk.app.jobs import noted
 from pocherk.app.options import Option, keywords
 from pocherk.app.speech import RefusedError, Worded, note_of, worded
 from pocherk.app.studies import Row, Shelf, Study, Upload, new_id
 from pocherk.core.corpus import Corpus, Entry, authors_found
-from pocherk.core.errors import FileError, PocherkError, UnreadableFilesError, by_cause
+from pocherk.core.errors import FileError, PocherkError, UnreadableFilesError, by_cause, held_notes
 from pocherk.core.message import Message, Note
 from pocherk.features.joining import join_corpora
 from pocherk.reading.discovery import discover
@@ -145,7 +144,7 @@ def _read_upload(study: Study, upload: Upload) -> Corpus | None:
     # Named by its path, a lone file is read whatever it is called, or refused for its own reason.
     source = next(it for it in folder.rglob("*") if it.is_file()) if upload.files == 1 else folder
     corpus, problems = None, list[Note]()
-    with noted() as notes:
+    with held_notes() as notes:
         try:
             try:
                 corpus = load(source, **options)
@@ -160,6 +159,7 @@ def _read_upload(study: Study, upload: Upload) -> Corpus | None:
             problems.append(note_of(error))
     if corpus and not (corpus.running_text and corpus.running_text.originals):
         corpus, problems = None, [Message("app.files.no_texts", label=upload.label)]
+    notes = list({str(it): it for it in notes}.values())
     skipped, naming = (
         [it for it in notes if isinstance(it, Message) and it.key.startswith(keys)]
         for keys in ("reading.skipped", ("authors.", "reading.metadata."))

@@ -3,9 +3,7 @@
 import logging
 import queue
 import threading
-import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +11,7 @@ from typing import Any
 
 from pocherk.app.speech import note_of
 from pocherk.app.studies import new_id
-from pocherk.core.errors import PocherkError, PocherkWarning
+from pocherk.core.errors import PocherkError, held_notes
 from pocherk.core.message import Message, Note
 from pocherk.core.parallel import listener
 
@@ -49,7 +47,7 @@ class Job:
         self.step = Message("app.jobs.working")
         try:
             self._stop_if_cancelled()
-            with noted():
+            with held_notes():
                 self.work()
         except _Stop:
             pass
@@ -123,14 +121,3 @@ class Jobs:
                 if not job.failure and self._jobs.get(job.target) is job:
                     del self._jobs[job.target]
             del job  # It may hold the texts of a study that is deleted next.
-
-
-@contextmanager
-def noted() -> Iterator[list[Note]]:
-    """After the block, the list has its warnings. Those are global, so only a job may use this."""
-    notes: list[Note] = []
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", PocherkWarning)
-        yield notes
-    found = (it.message.note for it in caught if isinstance(it.message, PocherkWarning))
-    notes += {str(note): note for note in found}.values()

@@ -5,9 +5,8 @@ import os
 import sys
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Annotated
 
-import typer
+import click
 
 from pocherk.cli.output import prepare_streams
 from pocherk.cli.running import as_command
@@ -25,37 +24,27 @@ COMMANDS = {
 }
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"pocherk {__version__}")
-        raise typer.Exit
+_ABOUT = """Stylometry and authorship attribution: who wrote this, and how sure is that?
+
+Name files Author_Title.txt, or keep a subfolder for each author. Then start with
+`pocherk report KNOWN QUESTIONED -o report.html`. Or point and click: `pocherk app`.
+"""
 
 
-def _about(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    """Stylometry and authorship attribution: who wrote this, and how sure is that?
-
-    Name files Author_Title.txt, or keep a subfolder for each author. Then start with
-    `pocherk report KNOWN QUESTIONED -o report.html`. Or point and click: `pocherk app`.
-    """
+class _InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
 
 
-def build(commands: Iterable[str] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(
-        add_completion=False,
-        no_args_is_help=True,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
+def build(names: Iterable[str] = COMMANDS) -> click.Group:
+    functions = (getattr(import_module(f"pocherk.cli.{COMMANDS[it]}"), it) for it in names)
+    app = _InOrder(
+        "pocherk",
+        list(map(as_command, functions)),
+        help=_ABOUT,
         context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
     )
-    app.callback()(_about)
-    for name in commands:
-        command = getattr(import_module(f"pocherk.cli.{COMMANDS[name]}"), name)
-        app.command(name)(as_command(command))
-    return app
+    return click.version_option(__version__, message="pocherk %(version)s")(app)
 
 
 def main() -> None:

@@ -5,12 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
-
 from pocherk.cli.options import Seed, UnitOptions, WordOptions, say_authors
 from pocherk.cli.output import FigureOptions
-from pocherk.cli.running import held_notes
-from pocherk.core.errors import ParameterError, all_read, require_choice, warn
+from pocherk.cli.parameters import Argument, Option
+from pocherk.core.errors import ParameterError, all_read, held_notes, require_choice, warn
 from pocherk.core.message import Message
 
 if TYPE_CHECKING:

@@ -6,8 +6,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
-
 from pocherk.analyses.clustering.plan import DECORRELATED, LINKAGES, METHODS, Plan
 from pocherk.cli.options import (
     ColourBy,
@@ -19,6 +17,7 @@ from pocherk.cli.options import (
     say_authors,
 )
 from pocherk.cli.output import FigureOptions, OutputOptions, say_written
+from pocherk.cli.parameters import Argument, Option
 from pocherk.core.errors import ParameterError, all_read, warn
 from pocherk.core.ranges import sizes_in
 from pocherk.measures.variants import DELTA_VARIANTS, variant_of

@@ -5,9 +5,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
-
 from pocherk.cli.output import say
+from pocherk.cli.parameters import Argument, Option
 from pocherk.core.errors import ParameterError
 from pocherk.measures.variants import DELTA_VARIANTS
 

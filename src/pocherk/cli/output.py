@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
-
+from pocherk.cli.parameters import Option
 from pocherk.core.errors import FileError
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Result
-from pocherk.present.export import FIGURES, extensions_of, is_written
+from pocherk.present.export import FIGURES, OWN_FORMATS, as_json, extensions_of, format_of, save
 
 _SECONDS_BEFORE_BAR = 0.4
 
@@ -36,7 +35,7 @@ class OutputOptions:
     json: Annotated[bool, Option("--json", help="Print the whole result as JSON.")] = False
 
     def __post_init__(self) -> None:
-        if self.output and not is_written(self.output.suffix.lower()):
+        if self.output and self.output.suffix.lower() not in extensions_of(True, OWN_FORMATS):
             raise FileError(
                 self.output,
                 f"has no extension that is written. Use {', '.join(extensions_of(False))}, or one "
@@ -48,7 +47,6 @@ class OutputOptions:
         return self.json or self.output is not None
 
     def deliver(self, result: Result, **figure_options: Any) -> None:
-        from pocherk.present.export import as_json, format_of, save
         from pocherk.present.terminal import show
 
         for path in self._files():  # So that one is not written and the other refused.

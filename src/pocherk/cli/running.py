@@ -1,23 +1,23 @@
-"""What every command shares: groups of options, progress, warnings, and errors without a trace."""
+"""What every command shares: two options, progress, warnings, and errors without a trace."""
 
-import inspect
 import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import copy_context
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass
 from functools import cache, partial
 from glob import glob
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
+import click
 
 from pocherk.cli.output import ProgressBars, language, say
+from pocherk.cli.parameters import Option, keywords_for, parameters_of
 from pocherk.core.errors import FileError, PocherkError, PocherkWarning, require_choice
-from pocherk.core.message import Message, Note
+from pocherk.core.message import Message
 from pocherk.core.parallel import limit_jobs, listener
 from pocherk.present import LANGUAGES
 
@@ -30,47 +30,31 @@ _INTERRUPTED = 130
 class _EveryCommand:
     language: Annotated[
         str,
-        typer.Option(metavar="LANG", help=f"Of the result and warnings: {', '.join(LANGUAGES)}."),
+        Option(metavar="LANG", help=f"Of the result and warnings: {', '.join(LANGUAGES)}."),
     ] = "en"
     jobs: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Use at most N cores. [default: all]")
+        int | None, Option(min=1, metavar="N", help="Use at most N cores. [default: all]")
     ] = None
 
 
-def as_command(function: Callable[..., None]) -> Callable[..., None]:
-    """Spread each parameter whose type is a dataclass into that class's options.
+def as_command(function: Callable[..., None]) -> click.Command:
+    """A path is taken for an output if its parameter is ``output``, ``plot`` or ``save...``."""
 
-    A path is taken for an output if its parameter is ``output``, ``plot`` or ``save...``.
-    """
-    parameters: list[inspect.Parameter] = []
-    groups = {}
-    for parameter in inspect.signature(function, eval_str=True).parameters.values():
-        if is_dataclass(group := parameter.annotation) and isinstance(group, type):
-            fields = inspect.signature(group, eval_str=True).parameters
-            groups[parameter.name] = group, list(fields)
-            parameters += fields.values()
-        else:
-            parameters.append(parameter)
-    parameters += inspect.signature(_EveryCommand).parameters.values()
-
-    def run(language: str, jobs: int | None, **values: Any) -> None:
+    def run(language: str, jobs: int | None, **given: Any) -> None:
+        values = {name: list(it) or None if type(it) is tuple else it for name, it in given.items()}
         with _reporting(language.lower()), limit_jobs(jobs):
             if _ON_WINDOWS:
                 values = {name: _expanded(it, _is_output(name)) for name, it in values.items()}
             _guard(*(_paths(values, written) for written in (True, False)))
-            for name, (group, fields) in groups.items():
-                values[name] = group(**{field: values.pop(field) for field in fields})
-            function(**values)
+            function(**keywords_for(function, values))
             sys.stdout.flush()
 
-    def run_apart(**values: Any) -> None:
-        copy_context().run(run, **values)
-
-    named = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
-    run_apart.__signature__ = inspect.Signature(named)  # type: ignore[attr-defined]
-    run_apart.__annotations__ = {parameter.name: parameter.annotation for parameter in named}
-    run_apart.__doc__ = function.__doc__
-    return run_apart
+    return click.Command(
+        function.__name__,
+        callback=lambda **given: copy_context().run(run, **given),
+        params=[*parameters_of(function), *parameters_of(_EveryCommand)],
+        help=function.__doc__,
+    )
 
 
 def _is_output(parameter: str) -> bool:
@@ -147,34 +131,17 @@ def _reporting(chosen: str) -> Iterator[None]:
             yield
     except PocherkError as error:
         say(f"Error: {error}")
-        raise typer.Exit(1) from None
+        raise SystemExit(1) from None
     except MemoryError:
         say("Error: out of memory. Take fewer texts or words, or use `delta --nearest K`.")
-        raise typer.Exit(1) from None
+        raise SystemExit(1) from None
     except KeyboardInterrupt:
         say(Message("console.interrupted"))
-        raise typer.Exit(_INTERRUPTED) from None
+        raise SystemExit(_INTERRUPTED) from None
     except OSError as error:
         # Python flushes once more on its way out, and would complain of the same stream.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())  # type: ignore[union-attr]
         if isinstance(error, BrokenPipeError):
-            raise typer.Exit(0) from None
+            raise SystemExit(0) from None
         say(f"Error: {error}")
-        raise typer.Exit(1) from None
-
-
-@contextmanager
-def held_notes() -> Iterator[list[Note]]:
-    """Pocherk's warnings within the block are not shown, but put in the list."""
-    notes: list[Note] = []
-
-    def hold(*args: Any, **kwargs: Any) -> None:
-        if isinstance(args[0], PocherkWarning):
-            notes.append(args[0].note)
-        else:
-            _show_warning(*args)
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", PocherkWarning)
-        warnings.showwarning = hold
-        yield notes
+        raise SystemExit(1) from None

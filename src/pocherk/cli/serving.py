@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 from pocherk.cli.output import language, say
+from pocherk.cli.parameters import Argument, Option
 from pocherk.core.message import Message
 
 

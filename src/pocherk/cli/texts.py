@@ -4,12 +4,10 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 from pocherk.cli.options import ReadOptions, Texts, UnitOptions, say_authors
 from pocherk.cli.output import OutputOptions, say
-from pocherk.cli.running import held_notes
-from pocherk.core.errors import warn
+from pocherk.cli.parameters import Argument, Option
+from pocherk.core.errors import held_notes, warn
 from pocherk.core.message import Message
 
 

@@ -5,10 +5,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
-
 from pocherk.cli.options import ReadOptions, Seed, n_mfw_of
 from pocherk.cli.output import FigureOptions, OutputOptions, language, say_written
+from pocherk.cli.parameters import Argument, Option
 from pocherk.core.errors import FileError, ParameterError
 from pocherk.core.ranges import shares_in, sizes_in
 from pocherk.measures.variants import DELTA_VARIANTS
@@ -138,7 +137,7 @@ class SweepOptions(ModelOptions):
         str | None,
         Option(
             metavar="N",
-            help="For delta: how many most frequent words, or 'all'. 100:1000:100 or 50,200,800 "
+            help="For delta: how many most frequent words, or 'all'. 100:1000:100 or 50,200,all "
             "tries each. [default: 500]",
         ),
     ] = None

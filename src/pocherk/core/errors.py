@@ -5,9 +5,10 @@ An error names the file or argument, the cause and the remedy.
 
 import sys
 import warnings
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from numbers import Integral, Real
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pocherk.core.message import Message, Note, Sentence
 
@@ -91,6 +92,27 @@ def all_read(*readers: Callable[[], Read]) -> list[Read]:
 
 def warn(note: Note) -> None:
     warnings.warn(PocherkWarning(note), stacklevel=3)
+
+
+@contextmanager
+def held_notes() -> Iterator[list[Note]]:
+    """Pocherk's warnings within the block are not shown, but put in the list.
+
+    Python's handling of warnings belongs to the whole process, so only one thread may use this.
+    """
+    notes: list[Note] = []
+    show = warnings.showwarning
+
+    def hold(message: Warning | str, *details: Any) -> None:
+        if isinstance(message, PocherkWarning):
+            notes.append(message.note)
+        else:
+            show(message, *details)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", PocherkWarning)
+        warnings.showwarning = hold  # type: ignore[assignment]
+        yield notes
 
 
 def counted(number: int, noun: str) -> str:

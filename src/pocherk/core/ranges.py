@@ -7,16 +7,20 @@ from decimal import Decimal
 from pocherk.core.errors import ParameterError
 
 _RANGE = re.compile(r"(\d+)[-:](\d+)(?::(\d+))?")
-_LIST = re.compile(r"[1-9]\d*(, ?[1-9]\d*)+")
+_LIST = re.compile(r"([1-9]\d*|all)(, ?([1-9]\d*|all))+", re.IGNORECASE)
 _THOUSANDS = re.compile(r"\d,\d{3}")
 _SHARE = r"(0|1|0?\.\d{1,3}|1\.0+)"
 _USUAL_STEP, _USUAL_SHARE_STEP = 100, "0.1"
 
 
-def sizes_in(text: str) -> Sequence[int] | None:
-    """None if it is no list and no range."""
+def sizes_in(text: str) -> Sequence[int | str] | None:
+    """None if it is no list and no range.
+
+    >>> sizes_in("100, all"), sizes_in("100:300"), sizes_in("1,000")
+    ([100, 'all'], range(100, 301, 100), None)
+    """
     if _LIST.fullmatch(text) and not _THOUSANDS.fullmatch(text):
-        return [int(size) for size in text.split(",")]
+        return [int(it) if it.strip().isdecimal() else "all" for it in text.split(",")]
     if not (match := _RANGE.fullmatch(text)):
         return None
     first, last, step = (int(number or _USUAL_STEP) for number in match.groups())

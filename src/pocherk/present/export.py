@@ -3,26 +3,25 @@
 import csv
 import io
 import re
-from abc import ABCMeta
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from importlib import import_module
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from pkgutil import walk_packages
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import orjson
 
-from pocherk import analyses
 from pocherk.core.errors import FileError, PocherkError
 from pocherk.core.message import Message
 from pocherk.core.result import Cell, MatrixRows, Result, Table
 
-SEPARATORS = {".csv": ",", ".tsv": "\t"}
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
 FIGURES = (".png", ".svg", ".pdf")
+OWN_FORMATS = (".html", ".htm", ".txt", ".gexf", ".nwk", ".newick", ".tre")
+"""All the results' ``formats``, so that a command can refuse any other before it works."""
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _EXCEL_ROWS, _EXCEL_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_000
@@ -31,19 +30,7 @@ _NOT_IN_SHEET_NAME = re.compile(r"[\\/*?:\[\]'\0-\x1f]")
 
 
 def extensions_of(has_figure: bool, own: Iterable[str] = ()) -> list[str]:
-    return list(dict.fromkeys([*SEPARATORS, ".xlsx", ".json", *own, *(FIGURES * has_figure)]))
-
-
-def is_written(extension: str) -> bool:
-    """Whether any result can be saved so. The analyses are loaded only for a rare extension."""
-    if extension in extensions_of(has_figure=True):
-        return True
-    for module in walk_packages(analyses.__path__, f"{analyses.__name__}."):
-        members = vars(import_module(module.name)).values()
-        kinds = (it for it in members if isinstance(it, ABCMeta) and issubclass(it, Result))
-        if any(extension in kind.formats for kind in kinds):
-            return True
-    return False
+    return list(dict.fromkeys([*_SEPARATORS, ".xlsx", ".json", *own, *(FIGURES * has_figure)]))
 
 
 def as_json(result: Result) -> bytes:
@@ -75,8 +62,8 @@ def save(result: Result, path: str | PathLike[str], **options: Any) -> None:
             from pocherk.present.drawing import write_figure
 
             write_figure(result, file, extension[1:], **options)
-        elif extension in SEPARATORS:
-            write_csv(result.tables()[0], file, SEPARATORS[extension])
+        elif extension in _SEPARATORS:
+            write_csv(result.tables()[0], file, _SEPARATORS[extension])
         elif extension == ".xlsx":
             write_workbook(result.tables(), result.to_dict()["settings"], file)
         else:
