@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pocherk
-from pocherk.analyses.contrast.zeta import author_markers
+from pocherk.analyses.contrast.markers import author_markers
 from pocherk.corpus import zeta
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")

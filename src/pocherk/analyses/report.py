@@ -14,7 +14,7 @@ from pocherk.analyses.clustering.cluster import Counted, run
 from pocherk.analyses.clustering.maps import Scaling
 from pocherk.analyses.clustering.plan import Plan
 from pocherk.analyses.clustering.trees import Dendrogram
-from pocherk.analyses.contrast.zeta import AuthorMarkers, AuthorWord
+from pocherk.analyses.contrast.markers import AuthorMarkers, AuthorWord
 from pocherk.analyses.distances import Distances, Neighbours
 from pocherk.analyses.evaluation import Evaluation
 from pocherk.analyses.panel import Panel

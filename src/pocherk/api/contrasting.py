@@ -1,6 +1,6 @@
 """``pocherk.contrast`` and ``pocherk.compare``, and from what a user calls a side to its texts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,8 +9,8 @@ from typing import Any, TypeAlias, Unpack
 
 from pocherk.analyses.checking import FOR_CONTRAST, warnings_from
 from pocherk.analyses.contrast.comparison import MOST_SIDES, Comparison, compare_sides
-from pocherk.analyses.contrast.markers import PERMUTATIONS
 from pocherk.analyses.contrast.sides import Group, Sides
+from pocherk.analyses.contrast.significance import PERMUTATIONS
 from pocherk.analyses.contrast.zeta import Contrast, ZetaOptions, contrast_sides
 from pocherk.api.arguments import (
     PathName,
@@ -185,27 +185,27 @@ class Finder:
         """A group for each value of the column."""
         if self.corpus is None:
             raise ParameterError("Give the sides to compare, or a corpus of several authors.")
-        labels = labels_of(self.corpus.entries, self.by)
-        values = sorted({label for label in labels if label})
-        if len(values) < 2:
+        texts = defaultdict(list)
+        for name, label in _labels(self.corpus, self.by).items():
+            texts[label].append(name)
+        if len(texts) < 2:
             raise PocherkError(
-                f"There is nothing to compare: the texts have {len(values)} {self.by}"
-                f"{'' if values else 's'}. Give two sides, or compare works with --by work."
+                f"There is nothing to compare: the texts have {len(texts)} {self.by}"
+                f"{'' if texts else 's'}. Give two sides, or compare works with --by work."
             )
-        self._warn_of_unlabelled(self.corpus)
-        return [Group(value, self.corpus.by(value, self.by)) for value in values]
+        return [Group(value, self.corpus.select(texts[value])) for value in sorted(texts)]
 
     def rest(self, group: Group, *apart: Group) -> Group:
         """The other texts of the corpus that have a value in the column."""
         if self.corpus is None:
             raise ParameterError("Give two sides, or one and the --corpus (corpus=) that it is in.")
         taken = {id(entry) for it in (group, *apart) for entry in it.texts.entries}
+        labelled = _labels(self.corpus, self.by)
         others = [
-            it.name for it in self.corpus.entries if it.label(self.by) and id(it) not in taken
+            it.name for it in self.corpus.entries if it.name in labelled and id(it) not in taken
         ]
         if not others:
             raise PocherkError(f"The corpus has no other {self.by} to set against {group.name}.")
-        self._warn_of_unlabelled(self.corpus)
         return Group(Sentence(Message("zeta.rest")), self.corpus.select(others))
 
     def _named(self, corpus: Corpus, name: str) -> Group:
@@ -241,9 +241,14 @@ class Finder:
         labels = {entry.label(self.by) for entry in texts.entries}
         return labels.pop() if len(labels) == 1 else None
 
-    def _warn_of_unlabelled(self, corpus: Corpus) -> None:
-        if names := [entry.name for entry in corpus.entries if not entry.label(self.by)]:
-            warn(Message("warning.unlabelled", column=self.by, texts=names))
+
+def _labels(corpus: Corpus, column: str) -> dict[str, str]:
+    """By name, for the texts that have a value in the column. The others are warned of."""
+    pairs = zip(corpus, labels_of(corpus.entries, column), strict=True)
+    labels = {name: label for name, label in pairs if label}
+    if labels and (names := [name for name in corpus if name not in labels]):
+        warn(Message("warning.unlabelled", column=column, texts=names))
+    return labels
 
 
 def _letter(position: int) -> str:

@@ -5,7 +5,7 @@ from statistics import median_low
 from typing import Any
 
 from pocherk.analyses.attribution import Verdict
-from pocherk.analyses.contrast.zeta import author_markers
+from pocherk.analyses.contrast.markers import author_markers
 from pocherk.analyses.evaluation import Evaluation
 from pocherk.analyses.panel import Joining, NothingToJudgeError, Panel, classifiers_in, convene
 from pocherk.analyses.report import (

@@ -110,11 +110,17 @@ def rank(
 
     Scores are indexed by id.
     """
-    if first is not None and first < len(units):
-        least = np.partition(scores[units], -first)[-first]
-        units = units[scores[units] >= least - abs(least) * 1000 * _SAME_SCORE]
+    units = contenders(units, scores, first)
     strings = vocabulary.take(units)
     units = units[sorted(range(len(units)), key=strings.__getitem__)]
     values, place = np.unique(-scores[units], return_inverse=True)
     tier = np.append(0, np.cumsum(np.diff(values) > np.abs(values[1:]) * _SAME_SCORE))[place]
     return units[np.lexsort([tier] if then is None else [-then[units], tier])][:first]
+
+
+def contenders(units: Ints, scores: NDArray[np.number], first: int | None) -> Ints:
+    """The ids that may be among the ``first`` by score, however ties are broken."""
+    if first is None or not 0 < first < len(units):
+        return units
+    least = np.partition(scores[units], -first)[-first]
+    return units[scores[units] >= least - abs(least) * 1000 * _SAME_SCORE]

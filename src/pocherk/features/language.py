@@ -37,12 +37,11 @@ _ONE_LANGUAGE_SCRIPTS = {"HANGUL", "THAI", "LAO", "KHMER"}
 @dataclass(frozen=True, eq=False)
 class WordSample:
     """Evenly spaced stretches of every text, so that judging one costs the same at any length:
-    each sampled token's id among ``types``, and the row that it came from."""
+    each sampled token's id among ``types``, and where each text's tokens start and stop."""
 
     types: Vocabulary
     ids: Ints
-    rows: Ints
-    texts: int
+    bounds: Ints
 
     @classmethod
     def of(cls, words: Stream, stretches: int) -> "WordSample":
@@ -57,9 +56,12 @@ class WordSample:
         )
         is_used = np.zeros(len(words.vocabulary), bool)
         is_used[tokens] = True
-        types = Vocabulary(words.vocabulary.spell(np.flatnonzero(is_used)))
-        rows = np.repeat(np.arange(len(words)), lengths.sum(1))
-        return cls(types, (np.cumsum(is_used) - 1)[tokens], rows, len(words))
+        used = np.flatnonzero(is_used)
+        new_id = np.empty(len(is_used), np.int64)
+        new_id[used] = np.arange(len(used))
+        return cls(
+            Vocabulary(words.vocabulary.spell(used)), new_id[tokens], bounds_of(lengths.sum(1))
+        )
 
     @cached_property
     def scripts(self) -> tuple[NDArray[np.str_], Ints]:
@@ -87,9 +89,7 @@ class WordSample:
         bit_of = np.zeros(max([*codes, self.types.codes.max(initial=0)]) + 1, np.int64)
         bit_of[codes] = bits
         in_types = np.bitwise_or.reduceat(bit_of[self.types.codes], self.types.bounds[:-1])
-        in_texts = np.zeros(self.texts, np.int64)
-        np.bitwise_or.at(in_texts, self.rows, in_types[self.ids])
-        return in_texts[:, None] & bits > 0
+        return self._by_text(np.bitwise_or, in_types)[:, None] & bits > 0
 
     def positions_in(self, words: Collection[str]) -> Ids:
         """Where each type is among these words, or -1."""
@@ -100,13 +100,20 @@ class WordSample:
 
     def count(self, flagged: Flags) -> Ints:
         """How many tokens of the flagged types each text has."""
-        return np.bincount(self.rows[flagged[self.ids]], minlength=self.texts)
+        return self._by_text(np.add, flagged)
 
     def table(self, words: Collection[str]) -> Ints:
         """Shape (texts, words): the counts."""
-        width = len(words) + 1
-        cells = self.rows * width + self.positions_in(words)[self.ids] + 1
-        return np.bincount(cells, minlength=self.texts * width).reshape(self.texts, width)[:, 1:]
+        texts, width = len(self.bounds) - 1, len(words) + 1
+        cells = np.repeat(np.arange(texts) * width + 1, np.diff(self.bounds))
+        cells += self.positions_in(words)[self.ids]
+        return np.bincount(cells, minlength=texts * width).reshape(texts, width)[:, 1:]
+
+    def _by_text(self, join: np.ufunc, of_types: Ints | Flags) -> Ints:
+        """The values of each text's tokens, joined; 0 if it has none."""
+        joined, filled = np.zeros(len(self.bounds) - 1, np.int64), np.diff(self.bounds) > 0
+        joined[filled] = join.reduceat(of_types[self.ids], self.bounds[:-1][filled])
+        return joined
 
 
 @dataclass(frozen=True)

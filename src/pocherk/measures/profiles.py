@@ -48,11 +48,9 @@ def profile(tag_counts: Mapping[str, int]) -> dict[str, float]:
     return {tag: tag_counts.get(tag, 0) / words for tag in FUNCTION_UD_POS}
 
 
-def russian_tag_counts(word_counts: Iterable[tuple[str, int]]) -> Counter[str]:
-    """Tag each word type out of context. Most content words count as 'X'."""
-    tags: Counter[str] = Counter()
-    for spelled, count in word_counts:
-        word = spelled.lower()
-        if word.isalpha() or kind_of(word := strip_marks(word)) != Kind.PUNCTUATION:
-            tags[function_tag_of(word)] += count
-    return tags
+def russian_tag(spelled: str) -> str:
+    """A word's tag out of context. Most content words count as 'X'."""
+    word = spelled.lower()
+    if word.isalpha() or kind_of(word := strip_marks(word)) != Kind.PUNCTUATION:
+        return function_tag_of(word)
+    return "PUNCT"

@@ -2,15 +2,16 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from pocherk.analyses.contrast.sides import Group, Sides
-from pocherk.core.arrays import Floats, Ints
+from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import ParameterError, PocherkError, listed
 from pocherk.core.memory import require_memory
@@ -28,7 +29,7 @@ from pocherk.measures.profiles import (
     jensen_shannon,
     length_curve,
     profile,
-    russian_tag_counts,
+    russian_tag,
 )
 from pocherk.reading.parts_of_speech import FUNCTION_UD_POS
 
@@ -146,20 +147,22 @@ class _Counts:
     ) -> None:
         self.sizes = [int(it.sum()) for it in counts]
         self._counts, self._vocabulary, self._selection = counts, vocabulary, selection
-        self._given = None if selection.words is None else allowed
+        self._allowed = allowed
         self._common = [self._contenders(it, allowed) for it in counts]
         self._scores = np.zeros(len(vocabulary))
 
-    def _contenders(self, counts: Ints, allowed: Ints) -> Ints:
+    def _contenders(self, counts: Ints, allowed: Ints) -> Flags:
         """A word among a pair's first N has, on one side, half the count of that side's Nth."""
         own, last = counts[allowed], self._selection.last_rank
         nth = np.partition(own, -last)[-last] if last and last < len(own) else 0
-        return allowed[own >= max(nth / 2, 1)]
+        return own >= max(nth / 2, 1)
 
     def terms(self, a: int, b: int) -> tuple[Ints, Floats]:
         """The pair's words and their terms. With no word to count, the sum is not a number."""
         first, second = self._counts[a], self._counts[b]
-        units = np.union1d(self._common[a], self._common[b]) if self._given is None else self._given
+        units = self._allowed
+        if self._selection.words is None:
+            units = units[self._common[a] | self._common[b]]
         self._scores[units] = first[units] + second[units]
         units = units[self._scores[units] > 0]
         if len(units) <= self._selection.skip:
@@ -187,10 +190,10 @@ def _samples(sides: Sides, rows: list[Ints], size: int, seed: int) -> Iterator[I
 
 
 def _function_words(sides: Sides) -> tuple[dict[str, dict[str, float]], tuple[Message, ...]]:
-    profiles, lacking = {}, []
+    profiles, lacking, tag_of = {}, [], cache(russian_tag)
     for group in track(sides.groups, Message("compare.tagging")):
         try:
-            profiles[group.name] = function_word_shares(group.texts)
+            profiles[group.name] = function_word_shares(group.texts, tag_of)
         except PocherkError:
             lacking.append(group.name)
     if not lacking:
@@ -199,7 +202,9 @@ def _function_words(sides: Sides) -> tuple[dict[str, dict[str, float]], tuple[Me
     return profiles, (Message(key, sides=lacking),)
 
 
-def function_word_shares(texts: Corpus) -> dict[str, float]:
+def function_word_shares(
+    texts: Corpus, tag_of: Callable[[str], str] = russian_tag
+) -> dict[str, float]:
     """By the texts' own tags where they came with them, and else by the Russian dictionary."""
     running = texts.running_text
     tags: Counter[str] = Counter()
@@ -216,7 +221,8 @@ def function_word_shares(texts: Corpus) -> dict[str, float]:
                 f"{listed(texts.entries[untagged[row]].name for row in foreign)}. Supply tags: "
                 "pass a spaCy Doc from a pipeline with a tagger, or load a CoNLL-U file."
             )
-        tags.update(russian_tag_counts(_counted(words)))
+        for word, count in _counted(words):
+            tags[tag_of(word)] += count
     return profile(tags)
 
 

@@ -1,22 +1,20 @@
-"""What makes a word a marker to trust: it is spread over works, no name, and beyond chance."""
+"""What makes a word a marker to trust, spread over works and no name; and each author's markers."""
 
 from dataclasses import dataclass
-from itertools import combinations
-from math import comb
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of, span_positions
 from pocherk.core.corpus import Corpus, RunningText
+from pocherk.core.errors import PocherkError, require_count
 from pocherk.core.kernel import Kernel
-from pocherk.core.memory import require_memory
-from pocherk.core.message import Message
-from pocherk.core.parallel import track
 from pocherk.core.stream import Stream
+from pocherk.features.counts import rank
 from pocherk.features.units import words_of
 from pocherk.features.windows import segments
-from pocherk.measures.zeta import Presence
+from pocherk.measures.zeta import Presence, craig, logarithmic
 
 SEGMENT_SIZES = (2000, 1000, 500, 200, 100, 50, 20)
 UNEVEN = 1.25
@@ -28,12 +26,6 @@ _NEVER_SMALL = 20
 # More capitals than this share of the words inside sentences: German, or a text set in capitals.
 _CAPITALS_SAY_LITTLE, _ENOUGH_TO_JUDGE = 0.18, 100
 _ENGLISH_I = ("i", "i'm", "i'll", "i've", "i'd")
-LEVEL = 0.05
-PERMUTATIONS = 9_999
-# Added to each standard deviation, or the rarest words would set every maximum by chance.
-_LEAST_DEVIATION = 0.1
-_TIE = 1e-9
-_CELLS, _WORDS_AT_ONCE = 1 << 21, 256
 
 
 def mean_lengths(texts: Stream, first: Flags, size: int) -> tuple[float, float]:
@@ -165,12 +157,11 @@ class NameFinder:
         is_wordless = corpus.settings and (corpus.settings.chars or corpus.settings.tags)
         self._running = None if is_wordless else corpus.running_text
         if running := self._running:
-            spelled, forms = running.spelled.vocabulary, running.forms
+            spelled = running.spelled.vocabulary
             self._is_word = running.is_word
             initials = spelled.codes[spelled.bounds[:-1]]
             self._is_capital = np.strings.istitle(initials.view("U1"))
             self._continues = self._is_word | (initials == ord(","))
-            self._pronouns = forms.ids_of(_ENGLISH_I)
 
     def find(self, texts: Corpus) -> Names:
         if self._running is None or texts.settings is None:
@@ -190,16 +181,16 @@ class NameFinder:
             steps=int(spelled.lengths.sum()),
         )
         used = np.flatnonzero((counts[:, 0] | counts[:, 1]).astype(bool) & self._is_word)
-        forms, form = np.unique(running.form_of[used], return_inverse=True)
+        form, size = running.form_of[used], len(running.forms)
         inside, anywhere, capital = counts[used, 1], counts[used].sum(1), self._is_capital[used]
         every, big, within, big_within = (
-            np.bincount(form, it) for it in (anywhere, anywhere * capital, inside, inside * capital)
+            np.bincount(form, it, size)
+            for it in (anywhere, anywhere * capital, inside, inside * capital)
         )
-        named = np.zeros(len(running.forms), bool)
-        named[forms] = (big_within >= np.maximum(_MOSTLY * within, 1)) | (
-            (big == every) & (every >= _NEVER_SMALL)
-        )
-        named[self._pronouns[self._pronouns >= 0]] = False
+        named = big_within >= np.maximum(_MOSTLY * within, 1)
+        named |= (big == every) & (every >= _NEVER_SMALL)
+        found = np.flatnonzero(named)
+        named[found] = [form not in _ENGLISH_I for form in running.forms.take(found)]
         most = _CAPITALS_SAY_LITTLE * max(within.sum(), _ENOUGH_TO_JUDGE)
         return Names(named, bool(big_within.sum() <= most))
 
@@ -222,81 +213,59 @@ def _count_by_place(ids: Ids, starts: Ints, stops: Ints, continues: Ids, counts:
             inside = continues[ids[at]]
 
 
-@dataclass(frozen=True)
-class Significance:
-    permutations: int
-    exact: bool
-    """Whether those are all the ways to deal the works."""
-    least_p: float
-
-    @property
-    def has_enough_works(self) -> bool:
-        return self.least_p <= LEVEL
+class AuthorWord(NamedTuple):
+    word: str
+    share: float
+    """Of the author's segments that hold the word."""
+    others: float
+    """Of the other authors' segments."""
+    zeta: float
 
 
-def permute_works(
-    works: Spread, first: Flags, units: Ints, permutations: int, seed: int
-) -> tuple[Floats, Floats, Significance]:
-    """Each of the units' work Zeta and corrected p. ``first`` flags the first side's works.
-
-    The statistic is a word's Zeta with each work counting once, over its spread among the works.
-    It is set against the largest that any word has in each dealing of the works: the max-T method.
-    """
-    count, few = len(first), int(min(first.sum(), (~first).sum()))
-    weights = np.where(first, 1 / first.sum(), -1 / (~first).sum())
-    shares = works.shares
-    observed = np.bincount(works.units, shares * weights[works.groups]).astype(float)
-    mean, square = (np.bincount(works.units, it) / count for it in (shares, shares**2))
-    variance = np.round(square - mean**2, 12).clip(0)
-    scale = np.sqrt(variance) + _LEAST_DEVIATION
-    ways = comb(count, few)
-    exact = ways <= permutations + 1
-    dealt = _dealings(count, few, exact, permutations, seed)
-    largest = np.sort(_largest(works, shares / scale[works.units], units, dealt))
-    if not exact:  # The dealing that was observed is one of them.
-        largest = np.append(largest, np.inf)
-    p = (len(largest) - np.searchsorted(largest, np.abs(observed / scale)[units] - _TIE)) / len(
-        largest
-    )
-    # Between sides of one size, a dealing and its mirror image are equally extreme.
-    least = (1 + (exact and 2 * few == count)) / len(largest)
-    return observed[units], p, Significance(ways if exact else permutations, exact, least)
+class AuthorMarkers(NamedTuple):
+    preferred: list[AuthorWord]
+    avoided: list[AuthorWord]
+    works: int
+    """With one, the words may mark the book and not its author."""
+    segment_size: int
 
 
-def _dealings(count: int, few: int, exact: bool, permutations: int, seed: int) -> Flags:
-    """Shape (dealings, works): the works that go to the smaller side."""
-    rows = comb(count, few) if exact else permutations
-    job = f"{rows:,} permutations of {count:,} works"
-    require_memory(rows * (count + 8 * few * exact + 32), job, "Ask for fewer --permutations.")
-    dealt = np.zeros((rows, count), bool)
-    if exact:
-        np.put_along_axis(dealt, np.array(list(combinations(range(count), few))), True, axis=1)
-        return dealt
-    dealt[:, :few] = True
-    return np.random.default_rng(seed).permuted(dealt, axis=1, out=dealt)
+def author_markers(corpus: Corpus, top: int = 12) -> dict[str, AuthorMarkers]:
+    """By Craig's Zeta, less likely names and words that come from one of the author's works."""
+    require_count("top", top)
+    authors = corpus.authors
+    if len(authors) < 2:
+        raise PocherkError("Marker words need texts by at least 2 authors.")
+    corpus = corpus.select(entry.name for entry in corpus.entries if entry.author is not None)
+    texts, vocabulary, finder = corpus.units, corpus.units.vocabulary, NameFinder(corpus)
+    author_of = np.array([entry.author for entry in corpus.entries], object)
+    _, text_of_work, work_of = np.unique([entry.work for entry in corpus.entries], True, True)
+    everywhere, names = finder.find(corpus), np.array(list(corpus), object)
 
+    @cache
+    def counted_at(size: int) -> tuple[Spread, Presence]:
+        parts, source = segments(texts, size)
+        works = Spread.of(parts, work_of[source])
+        return works, works.presence()
 
-def _largest(works: Spread, shares: Floats, units: Ints, dealt: Flags) -> Floats:
-    """The largest difference in each dealing.
+    def markers_of(author: str) -> AuthorMarkers:
+        size = fair_size(texts, is_own := author_of == author)
+        all_works, total = counted_at(size)
+        works = all_works.select(is_own[text_of_work])
+        own = works.presence()
+        rest, is_sole = total.without(own), works.sole_groups(own) >= 0
+        zeta, ties = craig(own, rest), np.zeros(len(vocabulary))
+        is_name = finder.find(corpus.select(names[is_own])).likely(is_sole)
 
-    Words are taken from the most widespread down, until none could beat what has been found.
-    """
-    count, few = dealt.shape[1], int(dealt[0].sum())
-    groups, totals = works.groups, np.bincount(works.units, shares)
-    units = units[np.argsort(-totals[units], kind="stable")]
-    place = np.full(works.vocabulary_size, len(units))
-    place[units] = np.arange(len(units))
-    places = place[works.units]
-    largest, step = np.zeros(len(dealt)), max(_CELLS // max(count, _WORDS_AT_ONCE), 1)
-    for start in track(range(0, len(units), _WORDS_AT_ONCE), Message("zeta.permuting")):
-        chunk = units[start : start + _WORDS_AT_ONCE]
-        open_rows = np.flatnonzero(largest < totals[chunk[0]] / few)
-        if not len(open_rows):
-            break
-        at = np.flatnonzero((places >= start) & (places < start + len(chunk)))
-        table = np.zeros((count, len(chunk)))
-        table[groups[at], places[at] - start] = shares[at]
-        for rows in np.split(open_rows, range(step, len(open_rows), step)):
-            differences = np.where(dealt[rows], 1 / few, -1 / (count - few)) @ table
-            largest[rows] = np.maximum(largest[rows], np.abs(differences, out=differences).max(1))
-    return largest
+        def end(sign: int, left_out: np.ndarray) -> list[AuthorWord]:
+            scores = sign * zeta
+            units = np.flatnonzero((scores > 0) & ~left_out)
+            ties[units] = sign * logarithmic(own.of(units), rest.of(units))
+            best = rank(units, scores, vocabulary, top, ties)
+            numbers = (it.tolist() for it in (own.of(best).share, rest.of(best).share, zeta[best]))
+            return list(map(AuthorWord, vocabulary.take(best), *numbers))
+
+        avoided = end(-1, everywhere.capitalised & everywhere.is_telling)
+        return AuthorMarkers(end(1, is_name | is_sole), avoided, len(works.segments), size)
+
+    return {author: markers_of(author) for author in authors}

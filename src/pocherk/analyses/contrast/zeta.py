@@ -1,25 +1,22 @@
-"""Zeta between two sides: the ranked words, and segments placed by them (Craig and Kinney 2009)."""
+"""Zeta between two sides: the ranked words, and what speaks for or against each."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import cache, cached_property
-from typing import Any, ClassVar, Literal, NamedTuple
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from pocherk.analyses.contrast.markers import (
-    LEVEL,
-    PERMUTATIONS,
     SEGMENT_SIZES,
     NameFinder,
-    Significance,
     Spread,
     are_uneven,
     fair_size,
     mean_lengths,
-    permute_works,
 )
+from pocherk.analyses.contrast.placing import Placing, marker_chooser, place
 from pocherk.analyses.contrast.sides import Group, Sides
+from pocherk.analyses.contrast.significance import LEVEL, PERMUTATIONS, Significance, permute_works
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import PocherkError, require_choice, require_count, warn
@@ -28,16 +25,10 @@ from pocherk.core.result import Result, Table
 from pocherk.core.settings import recorded
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
-from pocherk.features.counts import rank, tally
+from pocherk.features.counts import contenders, rank, tally
 from pocherk.features.selection import Selection
 from pocherk.features.windows import segments
-from pocherk.measures.zeta import ZETA_VARIANTS, Presence, ZetaVariant, craig, logarithmic
-
-QUESTIONED = 2
-_MOST_FOLDS = 10
-
-HeldOut = Literal["works", "passages", "nothing"]
-Chooser = Callable[[Presence, Presence], tuple[Ints, Ints]]
+from pocherk.measures.zeta import ZETA_VARIANTS, Presence, ZetaVariant, craig
 
 
 class Marker(NamedTuple):
@@ -56,10 +47,14 @@ class Marker(NamedTuple):
     """The work that the word mostly comes from, on the side that prefers it."""
 
 
-class WordColumns(NamedTuple):
-    """In rank order. A ``Marker`` is made only for a word that is asked for."""
+@dataclass(frozen=True, eq=False)
+class WordColumns:
+    """By unit. Words are ranked, and a ``Marker`` made of each, only as they are asked for."""
 
-    strings: list[str]
+    vocabulary: Vocabulary
+    variant: ZetaVariant
+    listed: Ints
+    """The units that the result holds."""
     a: Presence
     b: Presence
     work_zeta: Floats
@@ -67,108 +62,27 @@ class WordColumns(NamedTuple):
     is_name: Flags
     one_work: np.ndarray
 
-    def markers(self, rows: Ints) -> list[Marker]:
-        a, b = self.a.of(rows), self.b.of(rows)
+    def ranked(self, units: Ints) -> Ints:
+        scores, ties = self._scores
+        return rank(units, scores, self.vocabulary, None, ties)
+
+    def end(self, sign: int, most: int | None) -> list[Marker]:
+        """The first side's markers, strongest first; or with a minus, the second side's."""
+        units = self.listed[sign * craig(self.a, self.b)[self.listed] > 0]
+        return self.markers(
+            self.ranked(contenders(units, sign * self._scores[0], most))[::sign][:most]
+        )
+
+    def markers(self, units: Ints) -> list[Marker]:
+        a, b = self.a.of(units), self.b.of(units)
         scores = (variant.score(a, b) for variant in ZETA_VARIANTS.values())
-        rest = (it[rows] for it in (self.work_zeta, self.p, self.is_name, self.one_work))
+        rest = (it[units] for it in (self.work_zeta, self.p, self.is_name, self.one_work))
         columns = (column.tolist() for column in (a.share, b.share, *scores, *rest))
-        return list(map(Marker, map(self.strings.__getitem__, rows.tolist()), *columns))
+        return list(map(Marker, self.vocabulary.take(units), *columns))
 
-
-class Segment(NamedTuple):
-    text: str
-    side: int
-    """0, 1, or ``QUESTIONED``."""
-    number: int
-    length: int
-    share_a: float
-    """The share of the segment's distinct words that are markers of the first side."""
-    share_b: float
-    nearer: int | None
-    """The side whose mean segment is nearer."""
-
-
-@dataclass(frozen=True, eq=False)
-class Placing:
-    """Segments, by how much of their vocabulary is each side's markers."""
-
-    segments: tuple[Segment, ...]
-    centres: Floats
-    """Shape (2, 2): the mean of each side's segments."""
-    markers: tuple[int, int]
-    """How many each side has, when chosen on all the known texts."""
-    held_out: HeldOut
-    """What the markers that place a known segment were chosen without, on the worse side."""
-
-    @property
-    def tells_apart(self) -> bool:
-        return any(segment.nearer is not None for segment in self.segments)
-
-    def tally(self, side: int) -> tuple[int, int]:
-        """How many of a side's segments are nearer their own side, and how many it has."""
-        own = [segment.nearer == side for segment in self.segments if segment.side == side]
-        return sum(own), len(own)
-
-
-def _place(
-    parts: Stream,
-    names: list[str],
-    source: Ints,
-    side_of: Ints,
-    work_of: Ints,
-    totals: tuple[Presence, Presence],
-    choose: Chooser,
-) -> Placing:
-    """Markers chosen on a segment would place it on its own side whoever wrote it. So each known
-    segment is placed by markers chosen without its work, just as a questioned text is.
-
-    ``source`` is each part's text; ``names``, ``side_of`` and ``work_of`` are of texts.
-    """
-    sides, xy = side_of[source], np.empty((len(parts), 2))
-    markers = choose(*totals)
-    unseen, ways = sides == QUESTIONED, set()
-    for side in (0, 1):
-        rows = np.flatnonzero(sides == side)
-        folds, way = _folds(work_of[source[rows]])
-        ways.add(way)
-        unseen[rows] = way == "nothing"
-        for held in (rows[fold] for fold in folds):
-            rest, left_out = list(totals), parts.select(held)
-            rest[side] = rest[side].without(Presence(tally(left_out).spread, len(held)))
-            xy[held] = _shares(left_out, choose(*rest))
-    if unseen.any():
-        xy[unseen] = _shares(parts.select(np.flatnonzero(unseen)), markers)
-    centres = np.array([xy[sides == side].mean(axis=0) for side in (0, 1)])
-    lean = (xy - centres.mean(axis=0)) @ (centres[0] - centres[1])
-    # Where each side has more of the other's markers, nearness would turn the answer round.
-    is_told = (lean != 0) & ((centres[0] - centres[1]) @ (1, -1) > 0) & xy.any(axis=1)
-    nearer = [int(it < 0) if told else None for it, told in zip(lean, is_told, strict=True)]
-    numbers = np.arange(len(source)) - np.searchsorted(source, source) + 1
-    columns = (it.tolist() for it in (sides, numbers, parts.lengths, *xy.T))
-    segments = tuple(map(Segment, (names[row] for row in source), *columns, nearer))
-    worst: HeldOut = (
-        "nothing" if "nothing" in ways else "passages" if len(ways - {"works"}) else "works"
-    )
-    return Placing(segments, centres, (len(markers[0]), len(markers[1])), worst)
-
-
-def _folds(work_of: Ints) -> tuple[list[Flags], HeldOut]:
-    if len(work_of) == 1:
-        return [], "nothing"
-    works, fold_of = np.unique(work_of, return_inverse=True)
-    if len(works) == 1:
-        fold_of = np.arange(len(work_of)) * min(_MOST_FOLDS, len(work_of)) // len(work_of)
-    fold_of %= _MOST_FOLDS
-    folds = [fold_of == fold for fold in range(fold_of.max() + 1)]
-    return folds, "works" if len(works) > 1 else "passages"
-
-
-def _shares(parts: Stream, markers: tuple[Ints, Ints]) -> Floats:
-    words = Spread.of(parts, np.arange(len(parts)))
-    kind = np.full(words.vocabulary_size, 2)
-    kind[markers[0]], kind[markers[1]] = 0, 1
-    counts = np.bincount(3 * words.groups + kind[words.units], minlength=3 * len(parts))
-    return counts.reshape(-1, 3)[:, :2] / words.distinct[:, None]
+    @cached_property
+    def _scores(self) -> tuple[Floats, Floats]:
+        return self.variant.score(self.a, self.b), self.variant.tie_break(self.a, self.b)
 
 
 class Opponent(NamedTuple):
@@ -198,20 +112,21 @@ class Contrast(Result):
     @cached_property
     def words(self) -> list[Marker]:
         """From those that the first side prefers to those that the second prefers."""
-        return self.columns.markers(np.arange(len(self.columns.strings)))
+        return self.columns.markers(self.columns.ranked(self.columns.listed))
 
     def preferred(self, n: int | None = None) -> list[Marker]:
         """The first side's markers, strongest first."""
-        return self.columns.markers(np.flatnonzero(self._lean > 0)[:n])
+        return self.columns.end(1, n)
 
     def avoided(self, n: int | None = None) -> list[Marker]:
         """The second side's markers, strongest first."""
-        return self.columns.markers(np.flatnonzero(self._lean < 0)[::-1][:n])
+        return self.columns.end(-1, n)
 
     def significant(self) -> list[Marker]:
         """The words of either side with p <= 0.05, smallest p first."""
-        order = np.argsort(self.columns.p, kind="stable")
-        return self.columns.markers(order[self.columns.p[order] <= LEVEL])
+        listed, p = self.columns.listed, self.columns.p
+        units = self.columns.ranked(listed[p[listed] <= LEVEL])
+        return self.columns.markers(units[np.argsort(p[units], kind="stable")])
 
     def to_dict(self) -> dict[str, Any]:
         table = self._segments()
@@ -233,10 +148,6 @@ class Contrast(Result):
 
     def tables(self) -> list[Table]:
         return [Table(" against ".join(self.names), Marker._fields, self.words), self._segments()]
-
-    @property
-    def _lean(self) -> Floats:
-        return craig(self.columns.a, self.columns.b)
 
     def _segments(self) -> Table:
         name = dict(enumerate(self.names))
@@ -282,7 +193,7 @@ def contrast_sides(sides: Sides, selection: Selection, options: ZetaOptions, top
     works, first = Spread.of(parts, work_of[source]), is_first[text_of_work]
     titles = np.array([sides.words.entries[row].work for row in text_of_work], object)
     sides_and_works = zip(sides.groups, (first, ~first), strict=False)
-    a, b = (_Side.of(it, works.select(own), titles[own], vocabulary) for it, own in sides_and_works)
+    a, b = (_Side.of(it, works, own, vocabulary) for it, own in sides_and_works)
 
     variant = ZETA_VARIANTS[options.variant]
     lean = craig(a.total, b.total)
@@ -294,25 +205,18 @@ def contrast_sides(sides: Sides, selection: Selection, options: ZetaOptions, top
     # A word is not confirmed as one side's marker by being the other's in most works.
     p[work_zeta * lean <= 0] = 1
     is_listed = variant.ranks(a.total, b.total) & (options.names | ~is_name)
-    if not len(listed_units := units[is_listed[units]]):
+    if not len(listed := units[is_listed[units]]):
         raise PocherkError(
             f"{variant.title} has no word to rank here. Use another variant, or keep more words."
         )
-    scores, ties = variant.score(a.total, b.total), variant.tie_break(a.total, b.total)
-    order = rank(listed_units, scores, vocabulary, None, ties)
+    one_work = np.append(titles, [None])[np.where(lean >= 0, a.sole_work, b.sole_work)]
     words = WordColumns(
-        *(vocabulary.take(order), a.total.of(order), b.total.of(order), work_zeta[order], p[order]),
-        is_name[order],
-        np.where(lean >= 0, a.one_work, b.one_work)[order],
+        vocabulary, variant, listed, a.total, b.total, work_zeta, p, is_name, one_work
     )
 
-    all_parts, all_source = segments(sides.units, size)
-    choose = _chooser(units[~(a.is_name | b.is_name)[units]], variant, options.markers, vocabulary)
-    placing = _place(
-        *(all_parts, list(sides.words), all_source, sides.side_of, sides.work_of),
-        (a.total, b.total),
-        choose,
-    )
+    unnamed = units[~(a.is_name | b.is_name)[units]]
+    choose = marker_chooser(unnamed, variant, options.markers, vocabulary)
+    placing = place(sides, size, (a.total, b.total), choose)
     if len(sides.groups) > 2:
         _warn_if_short(sides.groups[2].texts, float(parts.lengths.mean()))
     opponents = (
@@ -329,18 +233,19 @@ def contrast_sides(sides: Sides, selection: Selection, options: ZetaOptions, top
 class _Side:
     total: Presence
     is_name: Flags
-    one_work: np.ndarray
-    """For each unit, the title of the work that it comes from, or None."""
+    sole_work: Ints
+    """For each unit, the work that it comes from, or -1."""
 
     @classmethod
-    def of(cls, group: Group, works: Spread, titles: np.ndarray, vocabulary: Vocabulary) -> "_Side":
+    def of(cls, group: Group, every: Spread, is_own: Flags, vocabulary: Vocabulary) -> "_Side":
+        works = every.select(is_own)
         total = works.presence()
         sole = works.sole_groups(total)
         names, own = NameFinder(group.texts).find(group.texts), group.texts.units.vocabulary
         if own is not vocabulary:
-            ids = vocabulary.ids_of(own.take(np.flatnonzero(names.capitalised)))
-            names = names._replace(capitalised=np.isin(np.arange(len(vocabulary)), ids))
-        return cls(total, names.likely(sole >= 0), np.append(titles, [None])[sole])
+            capitalised = Vocabulary(own.spell(np.flatnonzero(names.capitalised)))
+            names = names._replace(capitalised=capitalised.places_of(vocabulary) >= 0)
+        return cls(total, names.likely(sole >= 0), np.append(np.flatnonzero(is_own), -1)[sole])
 
 
 def _segment_size(
@@ -354,79 +259,7 @@ def _segment_size(
     return size, (Message("zeta.smaller_segments", size=size, usual=SEGMENT_SIZES[0]),)
 
 
-def _chooser(units: Ints, variant: ZetaVariant, most: int, vocabulary: Vocabulary) -> Chooser:
-    def choose(a: Presence, b: Presence) -> tuple[Ints, Ints]:
-        a, b = a.of(units), b.of(units)
-        scores, ties = np.zeros((2, len(vocabulary)))
-        scores[units], ties[units] = variant.score(a, b), variant.tie_break(a, b)
-        lean = np.sign(craig(a, b)) * variant.ranks(a, b)
-        return (
-            rank(units[lean > 0], scores, vocabulary, most, ties),
-            rank(units[lean < 0], -scores, vocabulary, most, -ties),
-        )
-
-    return choose
-
-
 def _warn_if_short(questioned: Corpus, length: float) -> None:
     sizes = zip(questioned, questioned.units.lengths, strict=True)
     if short := [name for name, size in sizes if size < length / 2]:
         warn(Message("zeta.short_questioned", texts=short))
-
-
-class AuthorWord(NamedTuple):
-    word: str
-    share: float
-    """Of the author's segments that hold the word."""
-    others: float
-    """Of the other authors' segments."""
-    zeta: float
-
-
-class AuthorMarkers(NamedTuple):
-    preferred: list[AuthorWord]
-    avoided: list[AuthorWord]
-    works: int
-    """With one, the words may mark the book and not its author."""
-    segment_size: int
-
-
-def author_markers(corpus: Corpus, top: int = 12) -> dict[str, AuthorMarkers]:
-    """By Craig's Zeta, less likely names and words that come from one of the author's works."""
-    require_count("top", top)
-    authors = corpus.authors
-    if len(authors) < 2:
-        raise PocherkError("Marker words need texts by at least 2 authors.")
-    corpus = corpus.select(entry.name for entry in corpus.entries if entry.author is not None)
-    texts, vocabulary, finder = corpus.units, corpus.units.vocabulary, NameFinder(corpus)
-    author_of = np.array([entry.author for entry in corpus.entries], object)
-    _, text_of_work, work_of = np.unique([entry.work for entry in corpus.entries], True, True)
-    everywhere = finder.find(corpus)
-
-    @cache
-    def counted_at(size: int) -> tuple[Spread, Presence]:
-        parts, source = segments(texts, size)
-        works = Spread.of(parts, work_of[source])
-        return works, works.presence()
-
-    def markers_of(author: str) -> AuthorMarkers:
-        size = fair_size(texts, author_of == author)
-        all_works, total = counted_at(size)
-        works = all_works.select(author_of[text_of_work] == author)
-        own = works.presence()
-        rest, is_sole = total.without(own), works.sole_groups(own) >= 0
-        zeta, ties = craig(own, rest), np.zeros(len(vocabulary))
-        is_name = finder.find(corpus.by(author)).likely(is_sole)
-
-        def end(sign: int, left_out: np.ndarray) -> list[AuthorWord]:
-            scores = sign * zeta
-            units = np.flatnonzero((scores > 0) & ~left_out)
-            ties[units] = sign * logarithmic(own.of(units), rest.of(units))
-            best = rank(units, scores, vocabulary, top, ties)
-            numbers = (it.tolist() for it in (own.of(best).share, rest.of(best).share, zeta[best]))
-            return list(map(AuthorWord, vocabulary.take(best), *numbers))
-
-        avoided = end(-1, everywhere.capitalised & everywhere.is_telling)
-        return AuthorMarkers(end(1, is_name | is_sole), avoided, len(works.segments), size)
-
-    return {author: markers_of(author) for author in authors}

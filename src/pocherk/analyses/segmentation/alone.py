@@ -80,10 +80,8 @@ def segment_alone(
     settings = settings | scope.settings | {"significance": significance}
     if (words := len(book.word_positions)) < FEWEST_WORDS:
         return Segmentation.obstructed(book, "too-short", (), settings)
-    contrasts, drift = (
-        Contrasts(_in_tags(book) if scope.counts("tags") else book, scope),
-        _Drift.at(words),
-    )
+    contrasts = Contrasts(_in_tags(book) if scope.counts("tags") else book, scope)
+    drift = _Drift.at(words)
     strict, lenient = _shares(significance, contrasts.blocks)
     lone, several = drift.level(strict), drift.level(lenient)
     changes, places, values = _search(contrasts, several)
@@ -184,11 +182,10 @@ def _search(contrasts: Contrasts, threshold: float) -> tuple[list[_Change], Ints
 def _located(contrasts: Contrasts, cuts: Ints, window: int) -> Place:
     """The middle one of three cuts. A faint change is sought farther off, in longer steps."""
     book, scale = contrasts.book, window // WINDOWS[0]
-    coarse = replace(book, sentences=np.append(book.sentences[:-1:scale], len(book)))
+    coarse = replace(book, division=np.append(book.sentences[:-1:scale], len(book)))
     block = scale * len(book) / contrasts.blocks
-    return Locator(coarse, block, contrasts.leaning, _FLANK, _REACH).places(contrasts.bounds[cuts])[
-        0
-    ]
+    locator = Locator(coarse, block, contrasts.leaning, _FLANK, _REACH)
+    return locator.places(contrasts.bounds[cuts])[0]
 
 
 def _styles(contrasts: Contrasts, cuts: Ints, usual: float) -> list[int]:

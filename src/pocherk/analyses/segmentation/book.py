@@ -15,10 +15,16 @@ from pocherk.core.corpus import RunningText, Text
 from pocherk.core.stream import Stream
 from pocherk.features.language import LanguageProfile, native_sentences
 
+# One set of characters leads, as that makes the search several times faster.
 # The full stop of an initial, or of a title such as 'Mr.', ends no sentence.
+_STOPS, _OTHER_STOPS = ".!?…", "。．！？।॥؟۔։"
 _SENTENCE_END = re.compile(
-    r"[.!?…](?<!\b[A-ZА-Я]\.)(?<!\b[A-Z][rst]\.)(?<!\bMrs\.)[»”“\"'’)\]]*\s+(?![—–-]?\s*[a-zа-яё])"
-    r"|[。．！？।॥؟۔։]+[」』”]*|\n\s*\n"
+    rf"""[{_STOPS}{_OTHER_STOPS}\n](?:
+        (?<=[{_STOPS}])(?<!\b[A-ZА-Я]\.)(?<!\b[A-Z][rst]\.)(?<!\bMrs\.)
+        [»”“"'’)\]]*\s+(?![—–-]?\s*[a-zа-яё])
+        |(?<=[{_OTHER_STOPS}])[{_OTHER_STOPS}]*[」』”]*
+        |(?<=\n)\s*\n)""",
+    re.VERBOSE,
 )
 # In tokens. Text without full stops is cut into lengths of this.
 _LONGEST_SENTENCE = 120
@@ -44,17 +50,24 @@ class Book:
     text: Text
     kept: Ints
     """Which of the text's tokens these are."""
-    sentences: Ints
-    """Where each starts, and where the last one stops."""
+    division: Ints | None = None
+    """What stands for ``sentences``, in a book that is not the whole text as printed."""
 
     @classmethod
     def of(cls, text: Text) -> "Book":
-        ends = [match.end() for match in _SENTENCE_END.finditer(text.original)]
-        size = len(text.places)
-        bounds = np.unique([0, *np.searchsorted(text.places, ends), size])
+        return cls(text, np.arange(len(text.places)))
+
+    @cached_property
+    def sentences(self) -> Ints:
+        """Where each starts, and where the last one stops."""
+        if self.division is not None:
+            return self.division
+        places, ends = self.text.places, _SENTENCE_END.finditer(self.text.original)
+        inner = places.searchsorted(np.fromiter(map(re.Match.end, ends), places.dtype))
+        bounds = np.concatenate([[0], inner, [len(self)]])
         parts = -(-np.diff(bounds) // _LONGEST_SENTENCE)
         within = span_positions(np.zeros_like(parts), parts) * _LONGEST_SENTENCE
-        return cls(text, np.arange(size), np.append(np.repeat(bounds[:-1], parts) + within, size))
+        return np.append(np.repeat(bounds[:-1], parts) + within, len(self))
 
     def in_language(self, language: LanguageProfile | None = None) -> "Book":
         """Without the sentences that are in another language than this, or than most of it."""
@@ -166,14 +179,9 @@ class Locator:
         return [self._place(change, *three) for change, three in enumerate(threes)]
 
     def _place(self, change: int, first: int, cut: int, last: int) -> Place:
-        low, high = (
-            cut
-            + int(
-                np.clip((end - cut) * _SHARE_IN_DOUBT, *np.array([-1, 1]) * self.reach * self.block)
-            )
-            for end in (first, last)
-        )
-        flank = round(self.flank * self.block)
+        reach, flank = self.reach * self.block, round(self.flank * self.block)
+        low = cut - int(min((cut - first) * _SHARE_IN_DOUBT, reach))
+        high = cut + int(min((last - cut) * _SHARE_IN_DOUBT, reach))
         start, stop = max(low - flank, first), min(high + flank, last)
         sentences, priors = self._openings
         inner = sentences[slice(*np.searchsorted(sentences, [start + 1, stop]))]
@@ -198,9 +206,11 @@ class Locator:
     @cached_property
     def _openings(self) -> tuple[Ints, Floats]:
         """Where a hand may start, and how likely each place is beforehand."""
-        marks = self.book.sentences[:0] if self.marks is None else self.marks
-        places = np.union1d(self.book.sentences, marks)
-        return places, place_priors(np.isin(places, marks))
+        is_marked = np.zeros(len(self.book) + 1, bool)
+        is_marked[[] if self.marks is None else self.marks] = True
+        opens = is_marked.copy()
+        opens[self.book.sentences] = True
+        return np.flatnonzero(opens), place_priors(is_marked[opens])
 
     def _log_odds(self, leanings: Floats, spans: Stream, sides: Ints) -> Floats:
         """As for a random walk whose drift and variance are those measured on the flanks."""

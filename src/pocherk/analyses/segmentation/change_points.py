@@ -64,10 +64,8 @@ class Hands:
         pooled = (means[:-1] * right + means[1:] * left) / both
         one = self._log_joint(pooled, (left * right / both)[:, 0])
         one += _log_normal((shifts**2).sum(axis=1, keepdims=True), both, means.shape[1])
-        along = self.likeness(shifts) ** 2
-        one[:, :-1] += _log_normal(along, SEGMENTING.own_wandering * both) - _log_normal(
-            along, both
-        )
+        along, own = self.likeness(shifts) ** 2, SEGMENTING.own_wandering * both
+        one[:, :-1] += _log_normal(along, own) - _log_normal(along, both)
         brevity = np.maximum(1 - np.minimum(blocks[:-1], blocks[1:]) / SEGMENTING.episode, 0)
         return two - _log_sum(one) - SEGMENTING.episode_cost * brevity
 
@@ -168,9 +166,7 @@ class Partition:
             first, last = np.clip(cuts[at] + reach, cuts[at - 1], cuts[at + 1])
             places = np.arange(first + 1, last)
             left, right = self.sums[places] - self.sums[first], self.sums[last] - self.sums[places]
-            fit = (left**2).sum(axis=1) / (places - first) + (right**2).sum(axis=1) / (
-                last - places
-            )
+            fit = (left**2).sum(1) / (places - first) + (right**2).sum(1) / (last - places)
             cuts[at] = places[fit.argmax()]
         return replace(self, cuts=cuts)
 
@@ -210,6 +206,9 @@ def place_priors(is_marked: Flags) -> Floats:
 
 def running_sums(rows: Floats) -> Floats:
     """The sum of the rows before each, and of them all: any run's sum is one subtraction."""
-    sums = np.zeros((len(rows) + 1, rows.shape[1]))
-    np.cumsum(rows, axis=0, out=sums[1:])
+    sums, total = np.zeros((len(rows) + 1, rows.shape[1]), rows.dtype), np.zeros(rows.shape[1])
+    # cumsum goes down each column in turn, which misses the cache when there are thousands.
+    for row, after in zip(rows, sums[1:], strict=True):
+        total += row
+        after[:] = total
     return sums

@@ -22,7 +22,7 @@ from pocherk.features.windows import equal_parts
 # In words.
 _SHORTEST_BLOCK, _LONGEST_BLOCK, _BLOCKS_IN_A_BOOK = 20, 240, 80
 # For words, letter runs and pairs of words: the least count in a mean block, and the kind's weight.
-_KINDS = ((0.06, 3), (0.15, 2), (0.06, 1))
+_LEAST_IN_A_BLOCK, _WEIGHTS = np.array([0.06, 0.15, 0.06]), np.array([3, 2, 1])
 # A feature's weight falls as this power of its variance over its mean.
 _BURSTS = 1.5
 # Dialogue, tense and person come and go within this many blocks. So many directions are dropped.
@@ -36,7 +36,7 @@ _PARTS = 8
 # To place a change: the features' least rate and count, and the pieces that the flanks are cut in.
 _LEAST_RATE, _LEAST_COUNT = 1 / 5000, 4
 _MOST_PIECES, _PIECES_IN_A_RUN, _RUNS, _RIDGE = 200, 4, 4, 0.1
-_PAIRS_AT_ONCE = 128
+_AT_ONCE = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +83,8 @@ class Contrasts:
         with threadpool_limits(1):
             for run in np.unique(runs):
                 flanks = [(sides == side)[firsts] & (runs != run)[firsts] for side in (-1, 1)]
-                weights = _discriminant([(excess[it], tokens[it]) for it in flanks]) / np.sqrt(
-                    rates
-                )
+                weights = _discriminant([(excess[it], tokens[it]) for it in flanks])
+                weights /= np.sqrt(rates)
                 own = runs == run
                 leanings[own] = counts[own] @ weights - lengths[own] * (rates @ weights)
         return leanings
@@ -111,18 +110,17 @@ class Contrasts:
         """Running sums of the blocks as points on the unit sphere."""
         running, block = self.book.running, self._blocks.lengths.mean()
         style = _own_style(running, self._words, self.scope)
-        word, gram, pair = (least / block for least, _ in _KINDS)
+        word, gram, pair = _LEAST_IN_A_BLOCK / block
         style = _common(style, word, gram, pair, KEY_BOUNDS[1])
-        counts = StyleCounter(style, running).counts(self._blocks)
-        kinds = np.split(counts, np.cumsum([len(style.words), len(style.grams)]), axis=1)
-        z = np.hstack([_scores(it, *kind) for it, kind in zip(kinds, _KINDS, strict=True)])
-        del counts, kinds
+        kinds = np.repeat([0, 1, 2], [len(style.words), len(style.grams), len(style.patterns)])
+        z = _scores(StyleCounter(style, running).counts(self._blocks), kinds)
         # On a busy machine, LAPACK's threads wait for each other for seconds.
         with threadpool_limits(1):
             directions = _passing_directions(z)
-            z -= z @ directions.T @ directions
-        z /= np.maximum(np.linalg.norm(z, axis=1, keepdims=True), 1)
-        return running_sums(z).astype(np.float32)
+            for rows in np.array_split(z, len(z) // _AT_ONCE + 1):
+                rows -= rows @ directions.T @ directions
+                rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1)
+        return running_sums(z)
 
     @cached_property
     def _sentence_counter(self) -> StyleCounter:
@@ -137,7 +135,7 @@ class Contrasts:
 def _squared_shifts(sums: Floats, a: tuple[Ints, Ints], b: tuple[Ints, Ints]) -> Floats:
     """Between the means of pairs of spans, from running sums; a few at a time, to spare memory."""
     edges, squares = np.array(np.broadcast_arrays(*a, *b)), []
-    for batch in np.array_split(edges, edges.shape[1] // _PAIRS_AT_ONCE + 1, axis=1):
+    for batch in np.array_split(edges, edges.shape[1] // _AT_ONCE + 1, axis=1):
         one, other = (
             (sums[last] - sums[first]) / (last - first)[:, None].astype(sums.dtype)
             for first, last in (batch[:2], batch[2:])
@@ -186,13 +184,22 @@ def _common(style: Style, word: float, gram: float, pattern: float, key_limit: i
     )
 
 
-def _scores(counts: Vectors, least: float, weight: float) -> Floats:
-    """Z-scores of the roots, with this total variance. What comes in bursts is mostly subject."""
-    counts = counts[:, counts.mean(axis=0) >= least]
-    roots = np.sqrt(counts)
-    burstiness = np.maximum(counts.var(axis=0) / counts.mean(axis=0), 1)
-    z = (roots - roots.mean(axis=0)) / (np.maximum(roots.std(axis=0), 0.1) * burstiness**_BURSTS)
-    return z * np.sqrt(weight / max(z.var(axis=0).sum(), 1))
+def _scores(counts: Vectors, kinds: Ints) -> Floats:
+    """Z-scores of the roots, each kind with its weight as its total variance.
+
+    What comes in bursts is mostly subject. A long book's table is large, so it is copied only once.
+    """
+    means = counts.mean(axis=0, dtype=float)
+    kept = np.flatnonzero(means >= _LEAST_IN_A_BLOCK[kinds])
+    z, means, kinds = counts.take(kept, axis=1), means[kept], kinds[kept]
+    burstiness = np.maximum(np.einsum("ij,ij->j", z, z, dtype=float) / len(z) / means - means, 1)
+    centres = np.sqrt(z, out=z).mean(axis=0, dtype=float)
+    variances = np.maximum(means - centres**2, 0)
+    scales = np.maximum(np.sqrt(variances), 0.1) * burstiness**_BURSTS
+    totals = np.bincount(kinds, variances / scales**2, len(_WEIGHTS))
+    z -= centres.astype(z.dtype)
+    z *= (np.sqrt(_WEIGHTS / np.maximum(totals, 1))[kinds] / scales).astype(z.dtype)
+    return z  # type: ignore[return-value]
 
 
 def _passing_directions(z: Floats) -> Floats:

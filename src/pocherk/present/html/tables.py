@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 from typing import Any, NamedTuple
 
 from pocherk.analyses.attribution import Attribution, Verdict, quoted
-from pocherk.analyses.contrast.zeta import AuthorMarkers
+from pocherk.analyses.contrast.markers import AuthorMarkers
 from pocherk.analyses.distances import Neighbours
 from pocherk.analyses.evaluation import Estimate, Evaluation
 from pocherk.analyses.panel import Member, Panel

@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from pocherk.analyses.contrast.markers import LEVEL
-from pocherk.analyses.contrast.zeta import QUESTIONED, Contrast
+from pocherk.analyses.contrast.placing import QUESTIONED
+from pocherk.analyses.contrast.significance import LEVEL
+from pocherk.analyses.contrast.zeta import Contrast
 from pocherk.core.errors import require_choice
 from pocherk.core.result import legible
 from pocherk.measures.zeta import ZETA_VARIANTS

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from math import isnan
 
 from pocherk.analyses.contrast.comparison import Comparison, Pair
-from pocherk.analyses.contrast.markers import LEVEL
-from pocherk.analyses.contrast.zeta import QUESTIONED, Contrast, Marker
+from pocherk.analyses.contrast.placing import QUESTIONED
+from pocherk.analyses.contrast.significance import LEVEL
+from pocherk.analyses.contrast.zeta import Contrast, Marker
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Cell, Table, legible
 from pocherk.measures.zeta import ZETA_VARIANTS
