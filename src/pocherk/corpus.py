@@ -28,24 +28,19 @@ from pocherk.api.arguments import (
 from pocherk.api.describing import rolling
 from pocherk.core.arrays import Floats, Ids, Ints
 from pocherk.core.corpus import Corpus
-from pocherk.core.errors import PocherkError, WrongTypeError
+from pocherk.core.errors import WrongTypeError
 from pocherk.core.settings import recorded
 from pocherk.features.counts import rank, totals
 from pocherk.features.frequencies import frequencies
 from pocherk.features.frequencies import z_scores as standardised
-from pocherk.features.selection import DefaultCount, Selection, WordOptions
-from pocherk.measures.profiles import (
-    chi_square_terms,
-    jensen_shannon,
-    length_curve,
-    profile,
-)
+from pocherk.features.selection import HUNDRED, Selection, WordOptions
+from pocherk.measures.profiles import chi_square_terms, jensen_shannon, length_curve, profile
 from pocherk.measures.variants import DELTA_VARIANTS, VariantLike
 from pocherk.measures.zeta import ZetaScore, zeta_scores
+from pocherk.reading.parts_of_speech import FUNCTION_UD_POS
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-from pocherk.reading.parts_of_speech import FUNCTION_UD_POS
 
 __all__ = [
     "DELTA_VARIANTS",
@@ -63,13 +58,12 @@ __all__ = [
     "zeta",
 ]
 
-_HUNDRED = DefaultCount(100)
 _countable = partial(as_countable, authors=False)
 
 
 def frequency_table(
     corpus: TextsOrTable,
-    n_mfw: int | None = _HUNDRED,
+    n_mfw: int | None = HUNDRED,
     culling: float = 0.0,
     **features: Unpack[WordOptions],
 ) -> "DataFrame":
@@ -93,14 +87,12 @@ def z_scores(table: "DataFrame") -> "DataFrame":
             f"table must be a DataFrame, as frequency_table gives; not {type(table).__name__}."
         )
     values = numbers_of(table, "table")
-    if len(values) < 2:
-        raise PocherkError("z-scores need at least 2 texts, not 1. Add texts.")
     return _frame(standardised(values, values), table.index, table.columns, table.attrs)
 
 
 def delta(
     corpus: TextsOrTable,
-    n_mfw: int | None = _HUNDRED,
+    n_mfw: int | None = HUNDRED,
     variant: VariantLike = "burrows",
     culling: float = 0.0,
     **features: Unpack[WordOptions],
@@ -121,7 +113,7 @@ def delta(
 def delta_profiles(
     reference: TextsOrTable,
     samples: TextsOrTable,
-    n_mfw: int | None = _HUNDRED,
+    n_mfw: int | None = HUNDRED,
     variant: VariantLike = "burrows",
     culling: float = 0.0,
     statistics: "TextsOrTable | None" = None,
@@ -146,7 +138,7 @@ def rolling_delta(
     text: Words,
     window: int = 5000,
     step: int = 1000,
-    n_mfw: int | None = _HUNDRED,
+    n_mfw: int | None = HUNDRED,
     variant: VariantLike = "burrows",
     culling: float = 0.0,
     statistics: Texts | None = None,

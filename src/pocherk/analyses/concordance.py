@@ -1,10 +1,10 @@
 """A word, a phrase or a clue wherever it occurs, in its context, with each author's rate."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from fnmatch import translate
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -98,9 +98,8 @@ class Concordance(Result):
         """At most so many lines, evenly spread."""
         chosen = self._chosen(of)
         count = min(len(chosen), most)
-        return list(
-            self._lines(chosen[len(chosen) * (2 * np.arange(count) + 1) // (2 * count or 1)])
-        )
+        middles = len(chosen) * (2 * np.arange(count) + 1) // (2 * count or 1)
+        return list(self._lines(chosen[middles]))
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -148,8 +147,10 @@ class Concordance(Result):
     def _lines(self, chosen: Ints) -> Iterator[Line]:
         # A text is decoded once, though sorted lines come back to it.
         text_at = lru_cache(256)(lambda row: Text(self.corpus, row))
+        types = self.corpus.running.spelled.vocabulary
+        spelling_of = cache(lambda token: types.take(np.array([token]))[0])
         for row, first, last in zip(*(it[chosen].tolist() for it in self.matches), strict=True):
-            yield _line(text_at(row), first, last, self.settings["context"])
+            yield _line(text_at(row), first, last, self.settings["context"], spelling_of)
 
 
 def find(
@@ -178,10 +179,8 @@ def _types_of(running: RunningText, token: str) -> Flags:
 def _phrase(running: RunningText, types: Sequence[Flags]) -> Matches:
     found = []
     for rows, block in running.spelled.blocks():
-        ids, bounds = (
-            block.ids[span_positions(block.starts, block.lengths)],
-            bounds_of(block.lengths),
-        )
+        ids = block.ids[span_positions(block.starts, block.lengths)]
+        bounds = bounds_of(block.lengths)
         starts = np.flatnonzero(types[0][ids[: max(len(ids) - len(types) + 1, 0)]])
         for step, fits in enumerate(types[1:], 1):
             starts = starts[fits[ids[starts + step]]]
@@ -192,23 +191,24 @@ def _phrase(running: RunningText, types: Sequence[Flags]) -> Matches:
     return Matches(owners, firsts, firsts + len(types) - 1)
 
 
-def _line(text: Text, first: int, last: int, context: int) -> Line:
-    places, original, spelled = text.places, text.original, text.corpus.running.spelled
-
-    ids = spelled.row(text.row)
+def _line(
+    text: Text, first: int, last: int, context: int, spelling_of: Callable[[int], str]
+) -> Line:
+    places, original = text.places.data, text.original
+    ids = text.corpus.running.spelled.row(text.row).data
 
     def end_of(token: int) -> int:
         """What lies before the next token may be markup or a signature, and not only space."""
-        start, (spelling,) = int(places[token]), spelled.vocabulary.take(ids[token : token + 1])
-        limit = int(places[token + 1]) if token + 1 < len(places) else len(original)
+        start, spelling = places[token], spelling_of(ids[token])
+        limit = places[token + 1] if token + 1 < len(places) else len(original)
         is_as_printed = original.startswith(spelling, start)
         if is_as_printed and not spelling[-1].isalpha():
             return start + len(spelling)
         rest = _REST_OF_WORD.match(original, start + len(spelling) * is_as_printed, limit)
         return max(rest.end() if rest else 0, start + 1)
 
-    start, stop = int(places[first]), end_of(last)
-    left, right = int(places[max(first - context, 0)]), end_of(min(last + context, len(places) - 1))
+    start, stop = places[first], end_of(last)
+    left, right = places[max(first - context, 0)], end_of(min(last + context, len(places) - 1))
     parts = (original[a:b] for a, b in ((left, start), (start, stop), (stop, right)))
     before, match, after = (_SPACES.sub(" ", part) for part in parts)
     return Line(text.entry.name, text.entry.author, before, match, after, start, stop)

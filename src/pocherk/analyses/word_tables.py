@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 
 from pocherk.core.arrays import Floats
 from pocherk.core.corpus import Corpus, Countable, FrequencyTable
-from pocherk.core.errors import PocherkError
 from pocherk.core.result import Result, Table
 from pocherk.core.settings import recorded
 from pocherk.features.frequencies import frequencies, z_scores
@@ -43,8 +42,6 @@ class WordTable(Result):
 
 
 def tabulate(source: Countable, selection: Selection, standardise: bool) -> WordTable:
-    if standardise and len(source) < 2:
-        raise PocherkError("z-scores need at least 2 texts, not 1. Add texts.")
     table = frequencies(source, selection)
     values = z_scores(table.values, table.values) if standardise else table.values
     settings = recorded(table.settings, **selection.to_dict(), z_scores=standardise)

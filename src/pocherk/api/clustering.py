@@ -16,11 +16,11 @@ from pocherk.api.arguments import TextsOrTable, as_countable, entries_named, is_
 from pocherk.core.corpus import Countable
 from pocherk.core.errors import ParameterError, require_choice, require_count
 from pocherk.core.settings import STYLO_LANGUAGES, recorded
-from pocherk.features.selection import DefaultCount, Selection, WordOptions
+from pocherk.features.selection import HUNDRED, DefaultCount, Selection, WordOptions
 from pocherk.measures.variants import VariantLike
 
 STEPS, MOST_SIZES = 10, 1000
-_THOUSAND, _STYLO_HUNDRED = DefaultCount(1000), DefaultCount(100)
+_THOUSAND = DefaultCount(1000)
 
 
 def cluster(
@@ -76,7 +76,7 @@ def cluster(
         if plan.needs_distances:
             plan = replace(plan, variant=variant or "burrows")
         if n_mfw is _THOUSAND and method != "consensus":
-            n_mfw = _STYLO_HUNDRED
+            n_mfw = HUNDRED
     most, sizes = _sizes(n_mfw, plan)
     return run(Counted.of(source, Selection(most, culling, **features), sizes, plan), plan)
 

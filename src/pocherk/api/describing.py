@@ -22,10 +22,8 @@ from pocherk.api.arguments import (
     require_alike,
 )
 from pocherk.core.errors import PocherkError
-from pocherk.features.selection import DefaultCount, Selection, WordOptions
+from pocherk.features.selection import HUNDRED, Selection, WordOptions
 from pocherk.measures.variants import VariantLike
-
-_HUNDRED = DefaultCount(100)
 
 
 def check(corpus: Texts) -> CheckReport:
@@ -44,7 +42,7 @@ def check(corpus: Texts) -> CheckReport:
 
 def word_table(
     corpus: TextsOrTable,
-    n_mfw: int | None = _HUNDRED,
+    n_mfw: int | None = HUNDRED,
     culling: float = 0.0,
     *,
     z_scores: bool = False,
@@ -56,7 +54,7 @@ def word_table(
 
 def distances(
     corpus: TextsOrTable,
-    n_mfw: int | None = _HUNDRED,
+    n_mfw: int | None = HUNDRED,
     variant: VariantLike = "burrows",
     culling: float = 0.0,
     *,
@@ -85,7 +83,7 @@ def rolling(
     text: Side,
     window: int = 5000,
     step: int = 1000,
-    n_mfw: int | None = _HUNDRED,
+    n_mfw: int | None = HUNDRED,
     variant: VariantLike = "burrows",
     culling: float = 0.0,
     statistics: Texts | None = None,

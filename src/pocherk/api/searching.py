@@ -89,9 +89,8 @@ def concordance(
         )
     asked = {"query": " ".join(tokens), "kind": kind, "sort": sort, "context": context}
     if isinstance(common_words, str | PathLike):  # Not read_words, which would drop the marks.
-        common_words = decode(
-            path := as_path(common_words, "common_words"), read_bytes(path)
-        ).split()
+        path = as_path(common_words, "common_words")
+        common_words = decode(path, read_bytes(path)).split()
     common = None if common_words is None else list(as_words(common_words, "common_words"))
     settings = recorded(word_settings(corpus), **asked, common_words=common and len(common))
     return Concordance(corpus, find(corpus.running, kind, tokens, common), settings, top)

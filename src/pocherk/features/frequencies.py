@@ -99,22 +99,27 @@ def _shares(source: Countable, units: Ints) -> Floats:
     return count_matrix(source.units, units) / source.units.lengths[:, None]
 
 
-def require_variation(statistics: Floats) -> None:
-    if not _varies(statistics).any():
+def require_variation(statistics: Floats) -> Flags:
+    """Which columns vary."""
+    highest, lowest = statistics.max(axis=0), statistics.min(axis=0)
+    varies: Flags = highest - lowest > _NOISE * np.abs(highest)
+    if not varies.any():
         raise PocherkError(
             "No word's frequency varies between the texts, so there is nothing to measure. Are "
             "they copies of one text? Otherwise count more words."
         )
+    return varies
 
 
 def z_scores(values: Floats, statistics: Floats) -> Floats:
     """By the sample standard deviation, as R's ``scale``. A constant column gives zeros."""
-    require_variation(statistics)
-    mean = statistics.mean(axis=0)
+    if len(statistics) < 2:
+        raise PocherkError("z-scores need at least 2 texts, not 1. Add texts.")
+    varies, mean = require_variation(statistics), statistics.mean(axis=0)
     centred = values - mean
     # A text at the mean must get zeros: the cosine would make a direction of the rounding.
     centred[np.abs(centred) <= _NOISE * np.abs(mean)] = 0
-    centred /= np.where(_varies(statistics), statistics.std(axis=0, ddof=1), np.inf)
+    centred /= np.where(varies, statistics.std(axis=0, ddof=1), np.inf)
     centred += 0.0  # Turns -0.0 into 0.0.
     return centred
 
@@ -134,11 +139,6 @@ def _entropy_weighted(values: Floats, statistics: Floats) -> Floats:
     shares = (100 * statistics + 1) / (100 * statistics + 1).sum(axis=0)
     weighted: Floats = np.log(100 * values + 2) / -(shares * np.log(shares)).sum(axis=0)
     return weighted
-
-
-def _varies(statistics: Floats) -> Flags:
-    highest, lowest = statistics.max(axis=0), statistics.min(axis=0)
-    return np.asarray(highest - lowest > _NOISE * np.abs(highest))
 
 
 SCALINGS: dict[str, Callable[[Floats, Floats], Floats]] = {

@@ -67,6 +67,9 @@ class DefaultCount(int):
     """A number of words that the user did not choose, so that a given word list is not cut."""
 
 
+HUNDRED = DefaultCount(100)
+
+
 class WordOptions(TypedDict, total=False):
     """The keywords that control the features, wherever ``n_mfw`` and ``culling`` are taken."""
 
@@ -81,7 +84,7 @@ class WordOptions(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Selection:
-    n_mfw: int | None = DefaultCount(100)
+    n_mfw: int | None = HUNDRED
     """None, which may be given as 'all', is no limit. A default is a ``DefaultCount``."""
     culling: float = 0.0
     words: Iterable[str] | None = None

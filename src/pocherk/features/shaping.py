@@ -325,8 +325,6 @@ def _corpus_of(source: Corpus, parts: Sequence[Part]) -> Corpus:
         part.entry if part.entry.name == name else replace(part.entry, name=name)
         for part, name in zip(parts, names, strict=True)
     )
-    excerpts, uncut = [part.excerpts for part in parts], source.running.uncut
-    running = assembled(source.running, excerpts)
-    running = replace(running, uncut=uncut and assembled(uncut, excerpts))
+    running = assembled(source.running, [part.excerpts for part in parts])
     units = derive_units(running, source.settings or Settings(), names)
     return replace(source, entries=entries, units=units, running_text=running)

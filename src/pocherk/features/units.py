@@ -17,6 +17,7 @@ from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream, StreamBuilder
 from pocherk.core.vocabulary import Interner, Kind, Vocabulary
 from pocherk.features.counts import totals
+from pocherk.features.windows import numbered_parts
 from pocherk.reading import morphology
 from pocherk.reading.folding import forms_of, strip_marks
 from pocherk.reading.leftovers import find_leftovers
@@ -263,20 +264,28 @@ def _require_russian(words: Stream, names: list[str], unit: str) -> None:
 
 def is_russian(words: Sequence[str]) -> bool:
     """Whether a sample of running words is Russian. One with no letters is not objected to."""
-    lettered = [word.lower() for word in words if any(map(str.isalpha, word))]
-    cyrillic = list(filter(_CYRILLIC.search, lettered))
-    if len(cyrillic) < _LEAST_CYRILLIC * len(lettered):
-        return False
-    if len(list(filter(_NOT_RUSSIAN_LETTER.search, cyrillic))) > _MOST_FOREIGN * len(cyrillic):
-        return False
-    if len(cyrillic) < _ENOUGH_TO_JUDGE:
-        return True
-    is_known = morphology.analyzer().word_is_known
-    return bool(np.mean([is_known(word.removesuffix("ъ")) for word in cyrillic]) >= _LEAST_KNOWN)
+    return not foreign_rows(Stream.of([words]))
 
 
 def foreign_rows(words: Stream) -> list[int]:
     """The rows that are not in Russian, judged by evenly spaced words of each."""
-    rows = (words.row(row) for row in range(len(words)))
-    samples = (words.vocabulary.take(ids[:: max(len(ids) // _SAMPLE, 1)]) for ids in rows)
-    return [row for row, sample in enumerate(samples) if not is_russian(sample)]
+    steps = np.maximum(words.lengths // _SAMPLE, 1)
+    rows, numbers = numbered_parts(-(-words.lengths // steps))
+    used, type_of = np.unique(words.ids[words.starts[rows] + numbers * steps[rows]], False, True)
+    types = [word.lower() for word in words.vocabulary.take(used)]
+
+    def count(wanted: Iterable[str]) -> Ints:
+        flags = np.fromiter(map(set(wanted).__contains__, types), bool, len(types))
+        return np.bincount(rows[flags[type_of]], minlength=len(words))
+
+    lettered = {word for word in types if any(map(str.isalpha, word))}
+    in_cyrillic = set(filter(_CYRILLIC.search, lettered))
+    cyrillic = count(in_cyrillic)
+    is_foreign = cyrillic < _LEAST_CYRILLIC * count(lettered)
+    is_foreign |= count(filter(_NOT_RUSSIAN_LETTER.search, in_cyrillic)) > _MOST_FOREIGN * cyrillic
+    if (is_judged := ~is_foreign & (cyrillic >= _ENOUGH_TO_JUDGE)).any():
+        is_known = morphology.analyzer().word_is_known
+        known = count(word for word in in_cyrillic if is_known(word.removesuffix("ъ")))
+        is_foreign |= is_judged & (known < _LEAST_KNOWN * cyrillic)
+    foreign: list[int] = np.flatnonzero(is_foreign).tolist()
+    return foreign

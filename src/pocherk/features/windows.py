@@ -1,7 +1,6 @@
 """Parts of texts: windows, segments and samples, as views of the stream where they can be."""
 
 import zlib
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +18,7 @@ _ENTRY_BYTES = 400
 def windows(stream: Stream, size: int, step: int) -> tuple[Stream, Ints]:
     """Every full window of ``size`` units, ``step`` apart, and the row of each."""
     counts = np.maximum((stream.lengths - size) // step + 1, 0)
-    source, number = _numbered(counts)
+    source, number = numbered_parts(counts)
     starts = stream.starts[source] + number * step
     return replace(stream, starts=starts, stops=starts + size), source
 
@@ -30,7 +29,7 @@ def segments(stream: Stream, size: int) -> tuple[Stream, Ints]:
     The number of parts is the row's length over ``size``, halves rounded up, and at least one.
     """
     counts = np.maximum((stream.lengths + size // 2) // size, 1)
-    source, number = _numbered(counts)
+    source, number = numbered_parts(counts)
     shortest, longer = (part[source] for part in np.divmod(stream.lengths, counts))
     starts = stream.starts[source] + number * shortest + np.minimum(number, longer)
     return replace(stream, starts=starts, stops=starts + shortest + (number < longer)), source
@@ -38,7 +37,7 @@ def segments(stream: Stream, size: int) -> tuple[Stream, Ints]:
 
 def equal_parts(stream: Stream, counts: Ints) -> tuple[Stream, Ints]:
     """Each row cut into so many parts, and the row of each part."""
-    source, number = _numbered(counts)
+    source, number = numbered_parts(counts)
     first, lengths, parts = stream.starts[source], stream.lengths[source], counts[source]
     starts, stops = (first + lengths * (number + end) // parts for end in (0, 1))
     return replace(stream, starts=starts, stops=stops), source
@@ -51,7 +50,8 @@ def spaced_windows(stream: Stream, counts: Ints, size: int) -> tuple[Stream, Int
     return replace(parts, starts=starts, stops=np.minimum(starts + size, parts.stops)), source
 
 
-def _numbered(counts: Ints) -> tuple[Ints, Ints]:
+def numbered_parts(counts: Ints) -> tuple[Ints, Ints]:
+    """For so many parts of each row: each part's row, and its number there."""
     return np.repeat(np.arange(len(counts)), counts), span_positions(np.zeros_like(counts), counts)
 
 
@@ -71,15 +71,19 @@ def cut_into_samples(corpus: Corpus, size: int, random: int | None, seed: int) -
     units, source = (
         windows(corpus.units, size, size) if random is None else _drawn(corpus, size, random, seed)
     )
-    numbers: Counter[int] = Counter()
-    entries = []
-    for row in source.tolist():
-        numbers[row] += 1
-        entry = corpus.entries[row]
-        entries.append(replace(entry, name=f"{entry.name}_{numbers[row]}"))
+    numbers = numbered_parts(np.bincount(source))[1] + 1
+    entries = (
+        replace(entry := corpus.entries[row], name=f"{entry.name}_{number}")
+        for row, number in zip(source.tolist(), numbers.tolist(), strict=True)
+    )
     sampling = {"sample_size": size, "random_samples": random, "sample_seed": random and seed}
     settings = corpus.settings and replace(corpus.settings, **sampling)  # type: ignore[arg-type]
     return Corpus(tuple(entries), units, settings, None, corpus.notes, corpus)
+
+
+def own_generator(name: str, seed: int) -> "np.random.Generator":
+    """Seeded by a name too, so that what is drawn for one text does not depend on the others."""
+    return np.random.default_rng([seed, zlib.crc32(name.encode(errors="surrogatepass"))])
 
 
 def _drawn(corpus: Corpus, size: int, count: int, seed: int) -> tuple[Stream, Ints]:
@@ -91,9 +95,7 @@ def _drawn(corpus: Corpus, size: int, count: int, seed: int) -> tuple[Stream, In
     )
     ids = Spool(np.int32)
     for row in rows:
-        # Seeded by the name, so that a text's samples do not depend on the other texts.
-        name = zlib.crc32(corpus.entries[row].name.encode(errors="surrogatepass"))
-        generator = np.random.default_rng([seed, name])
+        generator = own_generator(corpus.entries[row].name, seed)
         for _ in range(count):
             ids.append(generator.choice(corpus.units.row(row), size, replace=False))
     lengths = np.full(len(rows) * count, size)

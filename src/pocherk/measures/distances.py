@@ -38,8 +38,8 @@ def delta_between(
     samples: Floats, reference: Floats, variant: Variant, statistics: Floats
 ) -> Floats:
     """Shape (samples, reference), from relative frequencies scaled by those of ``statistics``."""
-    a, b = (scaled(values, variant, statistics) for values in (samples, reference))
-    return between(a, b, variant.metric)
+    both = scaled(np.vstack([samples, reference]), variant, statistics)
+    return between(both[: len(samples)], both[len(samples) :], variant.metric)
 
 
 def require_texts(count: int, variant: Variant, what: str = "texts") -> None:

@@ -72,7 +72,11 @@ def _from_overlap(overlap: Floats, a: Points, b: Points) -> Floats:
 
 
 def _manhattan(a: Points, b: Points) -> Floats:
-    return _from_overlap(sums_of_minima(a.values, b.values), a, b)
+    """From the sums of minima: a minimum and an addition cost less than ``abs(x - y)`` added."""
+    sums = np.empty((len(a.values), len(b.values)))
+    steps = (len(a.values) + 2) * (len(b.values) + 2) * a.values.shape[1] // 2
+    _sums_of_minima(a.values, b.values, sums=sums, steps=steps)
+    return _from_overlap(sums, a, b)
 
 
 def _squared(a: Points, b: Points) -> Floats:
@@ -102,7 +106,9 @@ def _minmax(a: Points, b: Points) -> Floats:
 
 def _canberra(a: Points, b: Points) -> Floats:
     """As in R: a word in neither text is left out, and the sum is scaled up to all the words."""
-    sums, n = sums_of_relative_gaps(a.values, b.values), a.values.shape[1]
+    sums, n = np.empty((len(a.values), len(b.values))), a.values.shape[1]
+    # Always compiled: interpreted, the terms would add up in another order, to other last digits.
+    _sums_of_relative_gaps(a.values, b.values, sums=sums, steps=sys.maxsize)
     absent = a.values == 0
     columns = np.flatnonzero(absent.any(axis=0))
     in_neither = absent[:, columns].astype(np.float32) @ (b.values[:, columns] == 0).T.astype("f4")
@@ -127,22 +133,8 @@ METRICS = {
 }
 
 
-def sums_of_minima(a: Floats, b: Floats) -> Floats:
-    """Shape (len(a), len(b)). A minimum and an addition cost less than ``abs(x - y)`` added."""
-    sums = np.empty((len(a), len(b)))
-    _sums_of_minima(a, b, sums=sums, steps=(len(a) + 2) * (len(b) + 2) * a.shape[1] // 2)
-    return sums
-
-
-def sums_of_relative_gaps(a: Floats, b: Floats) -> Floats:
-    """Shape (len(a), len(b)): the sums of ``|x - y| / (|x| + |y|)``, with 0/0 as 0."""
-    sums = np.empty((len(a), len(b)))
-    # Always compiled: interpreted, the terms would add up in another order, to other last digits.
-    _sums_of_relative_gaps(a, b, sums=sums, steps=sys.maxsize)
-    return sums
-
-
-def _minima(a: Floats, b: Floats, sums: Floats) -> None:
+@partial(Kernel, reorder_sums=True)
+def _sums_of_minima(a: Floats, b: Floats, sums: Floats) -> None:
     last_a, last_b = a.shape[0] - 1, b.shape[0] - 1
     for j in range(0, b.shape[0], 3):
         # A tile past the edge repeats the last row.
@@ -166,7 +158,9 @@ def _minima(a: Floats, b: Floats, sums: Floats) -> None:
             sums[i2, j], sums[i2, j1], sums[i2, j2] = s20, s21, s22
 
 
-def _relative_gaps(a: Floats, b: Floats, sums: Floats) -> None:
+@partial(Kernel, reorder_sums=True)
+def _sums_of_relative_gaps(a: Floats, b: Floats, sums: Floats) -> None:
+    """Of ``|x - y| / (|x| + |y|)``, with 0/0 as 0."""
     half = a.shape[1] // 2
     for j in range(b.shape[0]):
         for i in range(a.shape[0]):
@@ -179,7 +173,3 @@ def _relative_gaps(a: Floats, b: Floats, sums: Floats) -> None:
             for k in range(2 * half, a.shape[1]):
                 total += abs(a[i, k] - b[j, k]) / (abs(a[i, k]) + abs(b[j, k]) + 1e-100)
             sums[i, j] = total
-
-
-_sums_of_minima = Kernel(_minima, reorder_sums=True)
-_sums_of_relative_gaps = Kernel(_relative_gaps, reorder_sums=True)

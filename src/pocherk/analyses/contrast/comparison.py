@@ -1,6 +1,5 @@
 """Kilgarriff's chi-square, Mendenhall's curves and function words, for any number of sides."""
 
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -24,6 +23,7 @@ from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.counts import rank, tally, totals
 from pocherk.features.selection import Selection
 from pocherk.features.units import foreign_rows, has_own_tags, words_of
+from pocherk.features.windows import own_generator
 from pocherk.measures.profiles import (
     chi_square_terms,
     jensen_shannon,
@@ -182,8 +182,7 @@ def _samples(sides: Sides, rows: list[Ints], size: int, seed: int) -> Iterator[I
     """The counts of ``size`` units drawn from each side, whatever order sides and texts are in."""
     for group, own in zip(sides.groups, rows, strict=True):
         texts = sides.units.select(own[np.argsort(list(group.texts))])
-        name = zlib.crc32(group.name.encode(errors="surrogatepass"))
-        drawn = np.random.default_rng([seed, name]).choice(group.size, size, False, shuffle=False)
+        drawn = own_generator(group.name, seed).choice(group.size, size, False, shuffle=False)
         ends = np.cumsum(texts.lengths)
         places = drawn + (texts.stops - ends)[np.searchsorted(ends, drawn, "right")]
         yield np.bincount(texts.ids[places], minlength=len(texts.vocabulary))
