@@ -18,6 +18,7 @@ from pocherk.app.questions import QUESTIONS
 from pocherk.app.speech import speaker
 from pocherk.cli.app import COMMANDS
 from pocherk.core.parallel import track
+from pocherk.engine.model import Model
 from pocherk.present import LANGUAGES
 from pocherk.present.plots.style import COLOURS, GREY
 from pocherk.present.wording import wording_in
@@ -272,3 +273,47 @@ def test_a_place_in_a_text_leads_to_the_word_that_was_counted_there(sample, know
     assert line.xpath("string(//mark[contains(@class, 'sought')])").lower() == "не"
     saved = visitor.client.get(f"{study}concordance.csv?q=не").text
     assert f"{len(saved.splitlines()) - 1:,} occurrences" in page.text
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    """The method of each model that is fitted."""
+    methods, fit = [], Model.fit
+    monkeypatch.setattr(Model, "fit", lambda *it, **more: methods.append(it[1]) or fit(*it, **more))
+    return methods
+
+
+def test_one_model_serves_every_question_and_policy(visitor, fits):
+    study = visitor.example()
+
+    def settings(question, **fields):
+        page = visitor.post(f"{study}questions/{question}", **fields)
+        return visitor.client.get(f"{page.address}files/result.json").json["settings"]
+
+    assert settings("attribute", false_accept="0.2")["false_accept"] == 0.2
+    assert settings("report")["false_accept"] == 0.05
+    assert not settings("verify", author="Gossip")["closed_set"]
+    visitor.post(f"{study}settings", closed_set="yes")
+    assert settings("verify", author="Gossip")["closed_set"]
+    assert settings("evaluate")["closed_set"] and fits == ["whitened"]
+    verdicts = visitor.post(f"{study}questions/attribute", method="delta").address
+    for name in ("Journey", "Letter"):
+        assert not visitor.get(f"{verdicts}text?name={name}").xpath("//*[@role='alert']")
+    assert fits == ["whitened", "delta"]
+    assert settings("attribute", stopwords="и")["stopwords"] == ["и"] and len(fits) == 3
+
+
+def test_a_models_warnings_do_not_depend_on_the_order_of_the_questions(visitor, files):
+    files["known/Gossip_Copy.txt"] = files["known/Gossip_River.txt"]
+    study = visitor.drop(files).address
+    asked = {"attribute": {}, "segment": {"text": "Journey"}, "report": {}}
+    pages = [visitor.post(f"{study}questions/{it}", **asked[it]) for it in asked]
+    first, *later = (it.xpath("//*[@class='notice warning']//li/text()") for it in pages)
+    assert "Gossip_Copy" in " ".join(first) and later == [first, first]
+
+
+def test_verify_and_report_still_take_a_lone_author(visitor, files):
+    own = {name: it for name, it in files.items() if "Gossip" in name or "Letter" in name}
+    study = visitor.drop(own).address
+    assert "are by Gossip" in visitor.post(f"{study}questions/verify", author="Gossip").text
+    assert "No verdicts" in visitor.post(f"{study}questions/report").text

@@ -11,6 +11,7 @@ from lxml import html
 from report.reading import page_of, saved_table, section, words
 
 import pocherk
+from pocherk.engine.model import Model
 from pocherk.present.html.methods import methods, references
 from pocherk.present.wording import Wording
 
@@ -160,3 +161,19 @@ def test_the_methods_speak_of_russian_spelling_only_for_russian_texts(pages, tmp
     russian_rule = re.compile(r"such as ё|буква ё")
     assert russian_rule.search(pages[language].read_text("utf-8"))
     assert not russian_rule.search((tmp_path / "english.html").read_text("utf-8"))
+
+
+def test_a_clue_is_told_its_kind_as_on_the_screen(example):
+    verdict = example.attribution["Letter"]
+    clue = replace(verdict.evidence.favouring[0], kind="clause", feature=", ‹3› ,")
+    verdict = replace(verdict, evidence=replace(verdict.evidence, favouring=(clue,), against=()))
+    alone = replace(example.attribution, results=(verdict,))
+    (cell,) = page_of(replace(example, attribution=alone)).xpath("//*[@class='clues']//td[1]")
+    assert words(cell) == ", ‹3› , clause" and ", ‹3› , (clause)" in alone.to_text()
+
+
+def test_a_report_by_delta_fits_one_model_for_all_its_changes_of_hand(known, texts, monkeypatch):
+    methods, fit = [], Model.fit
+    monkeypatch.setattr(Model, "fit", lambda *it: methods.append(it[1]) or fit(*it))
+    report = pocherk.report(known, dict.fromkeys("AB", texts["Journey"]), method="delta")
+    assert list(report.changed) == ["A", "B"] and methods == ["delta", "whitened"]

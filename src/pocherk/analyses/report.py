@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from typing import Any, ClassVar, Literal, NamedTuple, cast
 
@@ -101,16 +102,16 @@ class Likeness:
     @property
     def kept_together(self) -> tuple[int, int]:
         """How many texts have their own author's as the nearest known one, and how many could."""
-        entries, values = self.distances.rows, self.distances.values
+        entries = self.distances.rows
         signed = [row for row, entry in enumerate(entries) if entry.author is not None]
-        right = possible = 0
-        for row in signed:
-            others = [it for it in signed if entries[it].work != entries[row].work]
-            if entries[row].author in (entries[it].author for it in others):
-                nearest = others[int(values[row, others].argmin())]
-                right += entries[nearest].author == entries[row].author
-                possible += 1
-        return right, possible
+        authors, works = (
+            np.array([getattr(entries[row], it) for row in signed]) for it in ("author", "work")
+        )
+        is_other = works[:, None] != works
+        is_own = is_other & (authors[:, None] == authors)
+        values = np.where(is_other, self.distances.values[np.ix_(signed, signed)], np.inf)
+        right = sum(own[row.argmin()] for own, row in zip(is_own, values, strict=True))
+        return int(right), int(is_own.any(axis=1).sum())
 
     def to_dict(self) -> dict[str, Any]:
         return {name: it.to_dict() for name, it in vars(self).items() if name != "questioned"}
@@ -124,17 +125,6 @@ def has_russian(corpus: Corpus) -> bool:
     """By words that the neighbouring languages lack. A quotation or two has too few of them."""
     found = words_of(corpus).vocabulary.ids_of(list(RUSSIAN_WORDS)) >= 0
     return bool(found.mean() >= _SHARE_OF_RUSSIAN_WORDS)
-
-
-def author_totals(texts: tuple[Listed, ...]) -> list[AuthorTotal]:
-    by_author: dict[str, list[Listed]] = {}
-    for text in texts:
-        if text.entry.author is not None:
-            by_author.setdefault(text.entry.author, []).append(text)
-    return [
-        AuthorTotal(author, len(own), len({it.entry.work for it in own}), sum(it[1] for it in own))
-        for author, own in sorted(by_author.items())
-    ]
 
 
 def likeness(known: Corpus, questioned: Corpus | None) -> Likeness | Missing:
@@ -242,11 +232,26 @@ class Report(Result):
     view: ClassVar = "report:view"
     formats: ClassVar = dict.fromkeys((".html", ".htm"), "html.page:render")
 
-    @property
+    @cached_property
     def authors(self) -> list[AuthorTotal]:
-        return author_totals(self.known)
+        by_author: dict[str, list[Listed]] = {}
+        for text in self.known:
+            if text.entry.author is not None:
+                by_author.setdefault(text.entry.author, []).append(text)
+        return [
+            AuthorTotal(
+                name, len(own), len({it.entry.work for it in own}), sum(it.words for it in own)
+            )
+            for name, own in sorted(by_author.items())
+        ]
 
     @property
+    def marker_rows(self) -> list[tuple[Any, ...]]:
+        """An author, and the fields of one of their words."""
+        markers = {} if isinstance(self.markers, Missing) else self.markers
+        return [(name, *word) for name, it in markers.items() for word in it.preferred + it.avoided]
+
+    @cached_property
     def changed(self) -> dict[str, Segmentation]:
         """The questioned texts in which the hand changes."""
         searched = {} if isinstance(self.hands, Missing) else self.hands
@@ -284,15 +289,13 @@ class Report(Result):
             (it.kind, "; ".join(it.texts), it.message)
             for it in self.problems + self.questioned_problems
         ]
-        markers = [] if isinstance(self.markers, Missing) else self.markers.items()
-        words = [(name, *word) for name, it in markers for word in it.preferred + it.avoided]
         return [
             *attribution,
             Table("Texts", ("role", *self.known[0].to_dict()), files),
             *evaluation,
             *(self.panel.tables() if isinstance(self.panel, Panel) else ()),
             Table("Findings", ("kind", "texts", "message"), findings),
-            Table("Marker words", ("author", *AuthorWord._fields), words),
+            Table("Marker words", ("author", *AuthorWord._fields), self.marker_rows),
             *([] if isinstance(self.likeness, Missing) else self.likeness.distances.tables()),
         ]
 

@@ -172,6 +172,8 @@ def _hands(
     if asked.running.originals is None:
         return Missing("no-originals")
     try:
+        # Else a model of classic Delta would be fitted anew for each text.
+        model = fitted(model, method="whitened", as_typed=model.as_typed)
         return {name: model.segment(asked[name]) for name in track(long, Message("working.hands"))}
     except PocherkError:
         return Missing("uncalibrated")

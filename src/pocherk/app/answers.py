@@ -145,9 +145,16 @@ class Answer:
             raise RefusedError(Message("app.refusals.other_version", version=version), 409)
         path, case, (kind, *details, _) = self.folder / name, self.case(study), name.split(".")
         if kind == "inputs":
-            return self._pack_inputs(case, path)
-        if kind == "report":
-            return replace(self._report(case), language=details[0]).save(path)
+            self._pack_inputs(case, path)
+        elif kind == "report":
+            self._report(case).save(path, language=details[0])
+        elif kind == "hands":
+            text = case.texts[self.rows[int(details[0])].name]
+            write_json(path, hands_of(text, case.model(**self._fitting | {"method": "whitened"})))
+        else:
+            self._make_of_result(case, path, kind, details)
+
+    def _make_of_result(self, case: Case, path: Path, kind: str, details: list[str]) -> None:
         result, notes = _result(self, case)
         if kind == "page":
             if isinstance(result, Attribution):
@@ -156,18 +163,15 @@ class Answer:
         elif kind == "evidence":
             text = case.texts[self.rows[int(details[0])].name]
             write_json(path, evidence_of(result, text, lambda: self._model(case)))
-        elif kind == "hands":
-            text = case.texts[self.rows[int(details[0])].name]
-            write_json(path, hands_of(text, self._model(case)))
         elif kind == "result":
             result.save(path)
         elif self.page:
             language, options = details[0], self.page["figures"][int(details[1])]
             if kind == "figure":
-                return result.save(path, language=language, **options)
-            drawn = drafting.linked_drawing(result, case.texts, language, options, self.id)
-            write_text(path, drawn)
-        return None
+                result.save(path, language=language, **options)
+            else:
+                drawn = drafting.linked_drawing(result, case.texts, language, options, self.id)
+                write_text(path, drawn)
 
     def row_of(self, name: str) -> int:
         for at, row in enumerate(self.rows):
@@ -240,8 +244,6 @@ def _result(answer: Answer, case: Case) -> tuple[Result, list[Note]]:
     """Results are never stored as objects. The same question gives the same one again."""
     with held_notes() as notes:
         result = answer.question.answer(case, answer.asked["options"])
-    # A model that was fitted for an earlier question has warned already.
-    notes += getattr(result, "notes", ()) if answer.question.fits else ()
     return result, list({str(it): it for it in notes}.values())
 
 

@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from xxhash import xxh3_64_hexdigest
 
-from pocherk.api.attribution import Attributor
+from pocherk.api.attribution import Attributor, fitted
 from pocherk.app.speech import RefusedError
 from pocherk.app.studies import Row, Study
 from pocherk.core.corpus import Corpus, RecurringLine
-from pocherk.core.message import Message
+from pocherk.core.errors import held_notes, warn
+from pocherk.core.message import Message, Note
+from pocherk.engine.reference import MOST_CANDIDATES
 from pocherk.features.units import without_lines
 from pocherk.reading.recurring import find_recurring, lines_of
 from pocherk.storage.indexes import read_index
@@ -33,26 +35,36 @@ _KEPT = 2
 _REFERENCE = ("known", "background")
 
 
-@dataclass(frozen=True, eq=False)
+class _Fitted(NamedTuple):
+    options: dict[str, Any]
+    model: Attributor
+    warnings: list[Note]
+
+
+@dataclass(frozen=True)
 class Case:
-    texts: Corpus
-    rows: Sequence[Row]
-    closed_set: bool
-    as_typed: bool | None
-    _models: dict[str, Attributor] = field(default_factory=dict)
+    """Equal to any other of the same texts and assumptions."""
+
+    key: tuple[Path, str]
+    texts: Corpus = field(compare=False)
+    rows: Sequence[Row] = field(compare=False)
+    closed_set: bool = False
+    as_typed: bool | None = None
+    _models: dict[str, _Fitted] = field(default_factory=dict, compare=False)
+    """The last of each method."""
 
     @classmethod
     def of(
         cls, study: Study, rows: Sequence[Row], closed_set: bool, as_typed: bool | None
     ) -> "Case":
-        """The last few are kept, with their models."""
-        key = study.index(study.revision_read), digest(rows, closed_set, as_typed)
+        """The last few tables' texts are kept, with their models."""
+        key = study.index(study.revision_read), digest(rows)
         if (case := _latest.get(key)) is None:
             used = [it for it in rows if it.role != "unused"]
-            case = _latest[key] = cls(_corrected(study, used), used, closed_set, as_typed)
+            case = _latest[key] = cls(key, _corrected(study, used), used)
             for oldest in list(_latest)[:-_KEPT]:
                 _latest.pop(oldest, None)
-        return case
+        return replace(case, closed_set=closed_set, as_typed=as_typed)
 
     @classmethod
     def now(cls, study: Study) -> "Case":
@@ -70,11 +82,9 @@ class Case:
     def questioned(self) -> Corpus | None:
         return self.given("questioned") or None
 
-    @property
-    def fitting(self) -> dict[str, Any]:
-        """The keywords of every function that fits a model."""
-        background = self.given("background") or None
-        return {"closed_set": self.closed_set, "as_typed": self.as_typed, "background": background}
+    @cached_property
+    def background(self) -> Corpus | None:
+        return self.given("background") or None
 
     def one(self, name: str) -> Corpus:
         if name not in self.texts:
@@ -82,20 +92,38 @@ class Case:
         return self.texts.select([name])
 
     def model(self, **options: Any) -> Attributor:
-        if (key := repr(sorted(options.items()))) not in self._models:
-            fitting = self.fitting | options
-            background = fitting.pop("background")
-            self._models.clear()
-            self._models[key] = Attributor(**fitting).fit(self.known, background=background)
-        return self._models[key]
+        """Fitted once for every policy of verdicts. It warns each time, as if fitted anew."""
+        wanted = Attributor(closed_set=self.closed_set, as_typed=self.as_typed, **options)
+        fitting = wanted.scope.options | {"as_typed": self.as_typed}
+        if wanted.method not in self._models or self._models[wanted.method].options != fitting:
+            self._models.pop(wanted.method, None)
+            with held_notes() as notes:
+                wanted.fit(self.known, background=self.background)
+            self._models[wanted.method] = _Fitted(fitting, wanted, notes)
+        _, model, notes = self._models[wanted.method]
+        for note in notes:
+            warn(note)
+        return fitted(model, None, **wanted.policy.settings)
+
+    def fitting(self, **options: Any) -> dict[str, Any]:
+        """Keywords for a function that has its own ways with too few authors or unsigned texts.
+
+        Where it would fit the same model as the other questions, it is given theirs.
+        """
+        is_signed = all(it.author for it in self.known.entries)
+        if is_signed and 1 < len(self.known.authors) <= MOST_CANDIDATES:
+            return {"known": self.model(**options)}
+        assumed = {"closed_set": self.closed_set, "as_typed": self.as_typed}
+        return {"known": self.known, "background": self.background, **assumed, **options}
 
 
-def digest(rows: Sequence[Row], *assumptions: object) -> str:
+def digest(rows: Sequence[Row]) -> str:
     """The same for as long as answers would be."""
     cells = [
         (it.name, it.fingerprint, it.author, it.work, it.role) for it in rows if it.role != "unused"
     ]
-    return xxh3_64_hexdigest(json.dumps([cells, assumptions]).encode())
+    # Stored answers hold this digest, so its form stays.
+    return xxh3_64_hexdigest(json.dumps([cells, []]).encode())
 
 
 def forget_texts() -> None:

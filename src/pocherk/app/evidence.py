@@ -20,6 +20,7 @@ from pocherk.engine.decision import INCOMPARABLE
 from pocherk.present.plots.style import COLOURS, Palette
 from pocherk.present.views import attribution, segmentation
 from pocherk.present.views.report import groups
+from pocherk.present.wording import CONTROL
 
 PAGE = 40_000
 """Characters. A novel in one page would stall a phone."""
@@ -27,7 +28,6 @@ _BREAKS = (re.compile(r"\n\s*\n\s*"), re.compile(r"\n"), re.compile(r"\s"))
 _MOST_IN_STRIP = 240
 # Each replacement keeps the length, since the page's script counts characters.
 _HARD_WRAP = re.compile(r"(?<=[^\n]{55})\n(?=[^\W\d_])")
-_UNSHOWN = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def evidence_of(result: Result, text: Text, model_of: Callable[[], Attributor]) -> dict[str, Any]:
@@ -141,7 +141,7 @@ def page_bounds(original: str) -> list[int]:
 def runs_of(
     original: str, start: int, stop: int, evidence: Mapping[str, Any], sought: range
 ) -> Iterator[Run]:
-    shown = _UNSHOWN.sub(" ", original[start:stop])
+    shown = CONTROL.sub(" ", original[start:stop])
     shown = _HARD_WRAP.sub(lambda it: " " if shown[it.end()].islower() else "\n", shown)
     passages = evidence.get("passages") or [[0, len(original), None, 0]]
     starts, changes = (

@@ -13,7 +13,7 @@ from pocherk.analyses.clustering.trees import Consensus, Dendrogram
 from pocherk.core.arrays import Floats
 from pocherk.core.corpus import labels_of
 from pocherk.core.result import Result
-from pocherk.present.views.clustering import support_percentages
+from pocherk.present.views.clustering import node_labels, node_places, support_percentages
 
 _MOST_COLUMNS = 12
 
@@ -38,18 +38,12 @@ def _labels(result: Clustering) -> dict[str, Any]:
 
 
 def _tree(result: Dendrogram | Consensus) -> dict[str, Any]:
-    tree = result.tree
-    order = tree.leaves_of(tree.root)
-    places = np.zeros((tree.root + 1, 2))
-    places[order, 1] = 100 * (np.arange(len(order)) + 0.5) / len(order)
-    for at, branches in enumerate(tree.forks):
-        ends = places[list(branches)]
-        height = result.heights[at] if isinstance(result, Dendrogram) else ends[:, 0].max() + 1
-        places[tree.leaves + at] = height, (ends[0, 1] + ends[-1, 1]) / 2
+    tree, places = result.tree, node_places(result)
+    places[:, 1] = 100 * (places[:, 1] + 0.5) / tree.leaves
     places[:, 0] = 100 * (1 - places[:, 0] / (places[:, 0].max() or 1))
     support = support_percentages(result) if isinstance(result, Consensus) else {}
     return {
-        "order": order,
+        "order": tree.leaves_of(tree.root),
         "forks": tree.forks,
         "places": _rounded(places),
         "support": [[node, share] for node, share in support.items() if node != tree.root],
@@ -75,13 +69,10 @@ def _map(result: Map | Network) -> dict[str, Any]:
 def branches_of(layout: dict[str, Any], labels: list[str | None]) -> dict[str | None, str]:
     """An SVG path for each label: the branches that lead to texts of that label alone."""
     paths: dict[str | None, list[str]] = {}
-    places, labels = layout["places"], list(labels)
-    for branches in layout["forks"]:
-        x, y = places[len(labels)]
+    places, of_nodes = layout["places"], node_labels(layout["forks"], labels)
+    for (x, y), branches in zip(places[len(labels) :], layout["forks"], strict=True):
         for it in branches:
-            paths.setdefault(labels[it], []).append(f"M{x} {y}V{places[it][1]}H{places[it][0]}")
-        shared = {labels[it] for it in branches}
-        labels.append(shared.pop() if len(shared) == 1 else None)
+            paths.setdefault(of_nodes[it], []).append(f"M{x} {y}V{places[it][1]}H{places[it][0]}")
     return {label: "".join(parts) for label, parts in paths.items()}
 
 

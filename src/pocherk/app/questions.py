@@ -1,7 +1,6 @@
 """The questions that the app can ask. To add one, or an option, add a row and its phrases."""
 
 import os
-import re
 import shlex
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
@@ -17,7 +16,7 @@ from pocherk.app.speech import RefusedError
 from pocherk.app.studies import Study
 from pocherk.core.corpus import Corpus
 from pocherk.core.message import Message
-from pocherk.core.ranges import shares_in, sizes_in
+from pocherk.core.ranges import names_in, shares_in, sizes_in
 from pocherk.core.result import Result
 from pocherk.core.settings import Settings
 from pocherk.features.style.scope import FEATURE_KINDS
@@ -147,6 +146,17 @@ def _attribute(case: Case, panel: bool = False, **options: Any) -> Result:
     return case.model(**options).attribute(case.questioned or (), panel=panel)
 
 
+def _verify(case: Case, author: str, **options: Any) -> Result:
+    return pocherk.verify(
+        questioned=case.questioned or (), author=author, **case.fitting(**options)
+    )
+
+
+def _report(case: Case, title: str | None = None, panel: bool = False, **options: Any) -> Result:
+    fitting = case.fitting(**options)
+    return pocherk.report(questioned=case.questioned, title=title, panel=panel, **fitting)
+
+
 def _evaluate(case: Case, length: int | None = None, panel: bool = False, **options: Any) -> Result:
     return pocherk.evaluate(case.model(**options), length=length, panel=panel)
 
@@ -156,12 +166,8 @@ def _sweep(
 ) -> Result:
     if not (n_mfw := sizes_in(sizes)):
         raise RefusedError(Message("app.refusals.sizes", typed=sizes))
-    swept: dict[str, Any] = {
-        "culling": shares_in(cullings),
-        "variant": re.split(r"\s*,\s*", variants.lower()),
-    }
-    background = case.fitting["background"]
-    return pocherk.evaluate(case.known, n_mfw=n_mfw, background=background, **swept, **options)
+    options |= {"culling": shares_in(cullings), "variant": names_in(variants)}
+    return pocherk.evaluate(case.known, n_mfw=n_mfw, background=case.background, **options)
 
 
 def _zeta(case: Case, a: str, b: str | None = None, **options: Any) -> Result:
@@ -200,10 +206,7 @@ _TABLE = (
         fits=True,
     ),
     Question(
-        *("verify", "authorship"),
-        lambda case, **options: pocherk.verify(
-            case.known, case.questioned, **case.fitting, **options
-        ),
+        *("verify", "authorship", _verify),
         "verify {known} {questioned}",
         needs=("author", "questioned"),
         options=[Option("author", "--author", "author", is_main=True, is_required=True), *SCOPE],
@@ -242,10 +245,7 @@ _TABLE = (
         ),
     ),
     Question(
-        *("report", "authorship"),
-        lambda case, **options: pocherk.report(
-            case.known, case.questioned, **case.fitting, **options
-        ),
+        *("report", "authorship", _report),
         "report {known} {questioned} -o report.html",
         needs=["author"],
         options=(Option("title", "--title", "line"), PANEL, *MODEL),

@@ -1,6 +1,7 @@
 """The server: it listens on 127.0.0.1 alone, and answers only those who have its key."""
 
 import secrets
+import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,6 +15,7 @@ from pocherk.app.intake import MOST_BYTES
 from pocherk.app.site import create_site
 from pocherk.app.studies import Shelf
 from pocherk.core.errors import ParameterError
+from pocherk.core.kernel import Kernel
 from pocherk.present import LANGUAGES
 from pocherk.present.wording import wording_in
 
@@ -47,6 +49,7 @@ class Server:
         """Until Ctrl-C."""
         # Uploads and large corpora pass through temporary files, and may be confidential.
         tempfile.tempdir = str(self._scratch)
+        Kernel.expect(sys.maxsize)  # One question follows another, so compiled loops always pay.
         self._server.run()
 
 

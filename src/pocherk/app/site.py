@@ -2,7 +2,6 @@
 
 import mimetypes
 from datetime import datetime
-from importlib.resources import files
 from typing import Any
 
 from babel.dates import format_datetime
@@ -18,9 +17,9 @@ from pocherk.app.speech import RefusedError, in_language, note_of, speaker
 from pocherk.app.studies import Shelf
 from pocherk.core import __version__
 from pocherk.core.errors import PocherkError
-from pocherk.core.message import Message, Note, Sentence
+from pocherk.core.message import Message, Note
 from pocherk.present import LANGUAGES
-from pocherk.present.terminal import printable
+from pocherk.present.html.page import asset
 from pocherk.reading.files import MEGABYTE
 
 _HEADERS = {
@@ -50,7 +49,7 @@ def create_site(shelf: Shelf) -> Flask:
         "undefined": StrictUndefined,
         "trim_blocks": True,
         "lstrip_blocks": True,
-        "finalize": _finished,
+        "finalize": lambda value: g.say.printed(value),
     }
     site.jinja_env.globals |= {
         "say": lambda key, **values: g.say(key, **values),
@@ -94,8 +93,9 @@ def create_site(shelf: Shelf) -> Flask:
 
 def of_report(name: str) -> Response:
     """The app looks like the report, and sorts its tables in the same way."""
-    text = (files("pocherk.present.html") / "templates" / name).read_text("utf-8")
-    return Response(text, mimetype="text/css" if name.endswith(".css") else "text/javascript")
+    return Response(
+        asset(name), mimetype="text/css" if name.endswith(".css") else "text/javascript"
+    )
 
 
 def progress(job: str) -> Response:
@@ -133,10 +133,6 @@ def _back() -> str:
 def _when(time: str) -> str:
     local = datetime.fromisoformat(time).astimezone()
     return format_datetime(local, "d MMM y, HH:mm", locale=g.say.language)
-
-
-def _finished(value: Any) -> Any:
-    return printable(g.say.text(value)) if type(value) in (str, Sentence, Message) else value
 
 
 def _with_headers(response: Response) -> Response:

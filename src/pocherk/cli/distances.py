@@ -49,7 +49,7 @@ def table(
 
     keywords = selection.keywords()
     source = reading.load_counts(texts)
-    warn_of_problems(source)
+    _warn_of_problems(source)
     result = word_table(sampling.apply(source), z_scores=z_scores, **keywords)
     out.deliver(result)
     if save_words:
@@ -96,13 +96,13 @@ def delta(
             lambda: reading.load_counts(against, "known"),
         )
         say_authors(reference.entries)
-        warn_of_both(source, reference)
+        _warn_of_both(source, reference)
     else:
         if out.wants_everything and not (nearest or reading.join or reading.where):
-            refuse_too_many(texts, require_room_for_matrix)
+            _refuse_too_many(texts, require_room_for_matrix)
         source = reference = reading.load_counts(texts)
         say_authors(source.entries)
-        warn_of_problems(source)
+        _warn_of_problems(source)
     source = sampling.apply(source)
     reference = sampling.apply(reference) if against else source
     if not (nearest or out.wants_everything) and len(reference) > COLUMNS_ON_SCREEN:
@@ -143,7 +143,7 @@ def rolling(
         lambda: reading.load_side(book, "questioned", "questioned", keep_text=False),
     )
     say_authors(reference.entries)
-    warn_of_both(text, reference)
+    _warn_of_both(text, reference)
     result = roll(reference, text, window, step, variant=variant, **keywords)
     out.deliver(result, colour_by=colour_by)
 
@@ -213,10 +213,10 @@ def cluster(
     plan = Plan(method.lower(), variant, linkage, groups, strength, covariance, sampling.seed)
     keywords = asdict(plan) | selection.keywords()
     if plan.needs_distances and not (reading.join or reading.where):
-        refuse_too_many(texts, require_room_for_clustering)
+        _refuse_too_many(texts, require_room_for_clustering)
     source = _load(texts, reading)
     result = cluster_texts(sampling.apply(source), like_stylo=reading.like_stylo, **keywords)
-    warn_of_problems(source)
+    _warn_of_problems(source)
     out.deliver(result, colour_by=colour_by)
 
 
@@ -237,7 +237,7 @@ def _load(paths: list[Path], reading: UnitOptions) -> Any:
     return texts
 
 
-def refuse_too_many(paths: list[Path], require_room: Callable[[int], None]) -> None:
+def _refuse_too_many(paths: list[Path], require_room: Callable[[int], None]) -> None:
     """Judge by the number of files, before any is read."""
     from pocherk.reading.discovery import discover
 
@@ -245,7 +245,7 @@ def refuse_too_many(paths: list[Path], require_room: Callable[[int], None]) -> N
         require_room(len(discover(paths).files))
 
 
-def warn_of_both(questioned: "Countable", known: "Countable") -> None:
+def _warn_of_both(questioned: "Countable", known: "Countable") -> None:
     """Together, so that a questioned text in another language, or among the known, is found."""
     from pocherk.api.arguments import require_alike
     from pocherk.core.corpus import Corpus
@@ -254,10 +254,10 @@ def warn_of_both(questioned: "Countable", known: "Countable") -> None:
     require_alike(questioned, known)
     texts = [source for source in (questioned, known) if isinstance(source, Corpus)]
     for source in [join_corpora(texts, ["questioned", "known"])] if len(texts) == 2 else texts:
-        warn_of_problems(source)
+        _warn_of_problems(source)
 
 
-def warn_of_problems(texts: "Countable") -> None:
+def _warn_of_problems(texts: "Countable") -> None:
     """Say briefly what `pocherk check` would find that bears on this command."""
     from pocherk.analyses.checking import brief_warnings
     from pocherk.core.corpus import Corpus

@@ -14,6 +14,7 @@ from pocherk.core.errors import FileError
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Result
 from pocherk.present.export import FIGURES, OWN_FORMATS, as_json, extensions_of, format_of, save
+from pocherk.present.wording import printable, wording_in
 
 _SECONDS_BEFORE_BAR = 0.4
 
@@ -102,9 +103,6 @@ def say_written(path: Path) -> None:
 
 
 def _worded(note: Note) -> str:
-    from pocherk.present.terminal import printable
-    from pocherk.present.wording import wording_in
-
     return printable(wording_in(language.get()).text(note))
 
 

@@ -81,7 +81,7 @@ def words(
     -o also takes .txt.
     """
     from pocherk.analyses.word_tables import UnitList
-    from pocherk.present.terminal import printable
+    from pocherk.present.wording import printable
 
     result = UnitList(reading.load(file, keep_text=False))
     if out.wants_everything:

@@ -1,6 +1,5 @@
 """The commands that judge texts by known ones: report, attribute, verify, evaluate, segment."""
 
-import re
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,7 +8,7 @@ from pocherk.cli.options import ReadOptions, Seed, n_mfw_of
 from pocherk.cli.output import FigureOptions, OutputOptions, language, say_written
 from pocherk.cli.parameters import Argument, Option
 from pocherk.core.errors import FileError, ParameterError
-from pocherk.core.ranges import shares_in, sizes_in
+from pocherk.core.ranges import names_in, shares_in, sizes_in
 from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.present.export import extensions_of
 
@@ -158,13 +157,13 @@ class SweepOptions(ModelOptions):
         options = ModelOptions.keywords(replace(self, mfw=None if sizes else self.mfw))
         several = {
             "culling": self.culling is not None and shares_in(self.culling),
-            "variant": self.variant and re.split(r"\s*,\s*", self.variant.lower()),
+            "variant": self.variant and names_in(self.variant),
         }
         options |= {key: it if it[1:] else it[0] for key, it in several.items() if it}
         return options | ({"n_mfw": sizes} if sizes else {})
 
 
-def text_to_plot(name: str | None, out: FigureOptions) -> dict[str, str]:
+def _text_to_plot(name: str | None, out: FigureOptions) -> dict[str, str]:
     """For ``out.deliver``."""
     if name and not out.plot:
         raise ParameterError("--plot-text chooses what --plot FILE draws: give that too.")
@@ -238,7 +237,7 @@ def attribute(
         raise ParameterError("Name the QUESTIONED texts after KNOWN, or only --save-model FILE.")
     from pocherk.api.attribution import fitted
 
-    figure, options = text_to_plot(plot_text, out), fitting.keywords()
+    figure, options = _text_to_plot(plot_text, out), fitting.keywords()
     source, (texts, others) = reading.load_known(
         known, questioned=questioned, background=background
     )
@@ -285,7 +284,7 @@ def verify(
     """
     from pocherk.api import attribution
 
-    figure = text_to_plot(plot_text, out)
+    figure = _text_to_plot(plot_text, out)
     source, (texts, others, behind) = reading.load_known(
         known, questioned=questioned, impostors=impostors, background=background
     )

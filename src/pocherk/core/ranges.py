@@ -29,6 +29,10 @@ def sizes_in(text: str) -> Sequence[int | str] | None:
     return range(first, last + 1, step)
 
 
+def names_in(text: str) -> list[str]:
+    return re.split(r"\s*,\s*", text.lower())
+
+
 def shares_in(text: str) -> list[float]:
     """One, a list or a range.
 

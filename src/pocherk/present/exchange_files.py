@@ -10,7 +10,7 @@ from pocherk.analyses.clustering.trees import Consensus, Dendrogram
 from pocherk.analyses.distances import Distances
 from pocherk.analyses.word_tables import UnitList, WordTable
 from pocherk.core.arrays import Floats
-from pocherk.present.terminal import printable
+from pocherk.present.wording import printable
 
 _GEXF = "http://www.gexf.net/1.2draft"
 

@@ -1,6 +1,5 @@
 """Results as aligned text. Users' words are never markup, and never control the terminal."""
 
-import re
 import shutil
 import sys
 import textwrap
@@ -10,16 +9,10 @@ from rich.cells import cell_len
 
 from pocherk.core.result import Result, Table
 from pocherk.present.views import row_texts, view_of
-from pocherk.present.wording import Wording, wording_in
+from pocherk.present.wording import Wording, printable, wording_in
 
-_CONTROL = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _GAP = "  "
 _NARROWEST_PROSE = 24
-
-
-def printable(text: str) -> str:
-    """Control characters written out, as '\\x1b'. Line ends stay."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def as_text(result: Result, language: str, width: int = 100, bold: bool = False) -> str:

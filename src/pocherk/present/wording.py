@@ -4,6 +4,7 @@ A phrase is a format string. After a colon stands one of the styles below, a num
 a noun of the catalogue: ``{words:word}`` gives '21 слово', and ``{words:-word}`` gives 'слово'.
 """
 
+import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
@@ -23,6 +24,13 @@ _PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 _MOST_LISTED = 8
 _LEAST_PROBABILITY, MOST_PROBABILITY = 0.01, 0.99
 _SLACK = 1e-9
+CONTROL = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+"""What would command a terminal, turn the direction of the text after it, or fail to be encoded."""
+
+
+def printable(text: str) -> str:
+    """Control characters written out, as '\\x1b'. Line ends stay."""
+    return CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 @cache
@@ -69,6 +77,10 @@ class Wording(Formatter):
         """A message in words, and anything else as it is."""
         value = value.note if isinstance(value, Sentence) else value
         return self(value.key, **value.values) if isinstance(value, Message) else str(value)
+
+    def printed(self, value: Any) -> Any:
+        """Text and messages as a page or a screen may have them. Markup and numbers are left."""
+        return printable(self.text(value)) if type(value) in (str, Sentence, Message) else value
 
     def show(self, value: Any, style: str = "") -> str:
         if value is None:

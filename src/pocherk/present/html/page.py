@@ -5,21 +5,18 @@ import hashlib
 import re
 from functools import partial
 from importlib.resources import files
-from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from pocherk.analyses.report import Missing, Report
-from pocherk.core.message import Message, Sentence
 from pocherk.present.html import tables
 from pocherk.present.html.figures import drawing
 from pocherk.present.html.methods import methods
 from pocherk.present.plots.style import Palette
-from pocherk.present.terminal import printable
 from pocherk.present.views import attribution, evaluation, robustness, segmentation, settings
 from pocherk.present.views.report import all_problems, groups
-from pocherk.present.wording import Wording, wording_in
+from pocherk.present.wording import printable, wording_in
 
 _MOST_CASES = 300
 """Questioned texts shown with their evidence, which takes about 12 KB each."""
@@ -35,7 +32,7 @@ def render(report: Report) -> str:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=partial(_finished, say),
+        finalize=lambda value: say.printed(value),
     )
     environment.tests["missing"] = lambda part: isinstance(part, Missing)
     environment.filters |= {"show": say.show, "sort_key": tables.sort_key, "breakable": _breakable}
@@ -55,13 +52,13 @@ def render(report: Report) -> str:
         "methods": methods(report, say),
         "problems": all_problems(report),
     }
-    script = _asset("report.js")
+    script = asset("report.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     page = environment.get_template("page.html")
-    return _INDENTS.sub("", page.render(style=_asset("report.css"), script=script, digest=digest))
+    return _INDENTS.sub("", page.render(style=asset("report.css"), script=script, digest=digest))
 
 
-def _asset(name: str) -> Markup:
+def asset(name: str) -> Markup:
     text = (files("pocherk.present.html") / "templates" / name).read_text("utf-8")
     return Markup(_INDENTS.sub("", text))
 
@@ -69,8 +66,3 @@ def _asset(name: str) -> Markup:
 def _breakable(name: str) -> Markup:
     """A long name may be wrapped after its underscores."""
     return Markup("_<wbr>" if len(name) > _SHORT_NAME else "_").join(printable(name).split("_"))
-
-
-def _finished(say: Wording, value: Any) -> Any:
-    """A name must not turn the direction of the text after it, or fail to be encoded."""
-    return printable(say.text(value)) if type(value) in (str, Sentence, Message) else value

@@ -7,7 +7,6 @@ from dataclasses import astuple, dataclass
 from typing import Any, NamedTuple
 
 from pocherk.analyses.attribution import Attribution, Verdict, quoted
-from pocherk.analyses.contrast.markers import AuthorMarkers
 from pocherk.analyses.distances import Neighbours
 from pocherk.analyses.evaluation import Estimate, Evaluation
 from pocherk.analyses.panel import Member, Panel
@@ -200,10 +199,9 @@ def neighbours(found: Neighbours) -> Grid:
     return Grid("neighbours", columns, rows).without_empty_columns()
 
 
-def markers(found: Mapping[str, AuthorMarkers]) -> Grid:
-    rows = [(name, *word) for name, it in found.items() for word in it.preferred + it.avoided]
+def markers(report: Report) -> Grid:
     keys = ("author", "word", "own_share", "others_share", "zeta")
-    return Grid("markers", [Column(key) for key in keys], rows)
+    return Grid("markers", [Column(key) for key in keys], report.marker_rows)
 
 
 def files(report: Report, say: Wording) -> Grid:

@@ -27,7 +27,7 @@ from pocherk.present.plots.style import (
     INK,
     TEXT_SIZE,
     Palette,
-    printable,
+    on_one_line,
     short_names,
 )
 from pocherk.present.views.attribution import (
@@ -191,7 +191,7 @@ def _outcome(verdict: Verdict, say: Wording) -> str:
 
 def _feature(clue: Clue, say: Wording) -> str:
     name = Message("attribution.figure.quoted", feature=feature_name(clue))
-    return printable(say.text(with_kind(clue, name)))
+    return on_one_line(say.text(with_kind(clue, name)))
 
 
 def _explanation(verdict: Verdict, settings: Mapping[str, Any]) -> list[Note]:

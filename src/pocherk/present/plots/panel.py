@@ -12,7 +12,7 @@ from pocherk.present.plots import frame
 from pocherk.present.plots.frame import Sheet, room_for
 from pocherk.present.plots.style import FAINT, GREY, INK, SMALL_SIZE, Palette, short_names
 from pocherk.present.views.robustness import basis
-from pocherk.present.views.settings import describe
+from pocherk.present.views.settings import describe, reading_of
 from pocherk.present.wording import Wording
 
 _MOST_TEXTS, _TEXTS_NAMED_IN_ROWS, _LONGEST_NAME, _LONGEST_METHOD = 20, 1, 20, 44
@@ -44,8 +44,7 @@ def draw(panel: Panel, ax: Axes, say: Wording) -> None:
     notes: list[Note] = [basis(panel), say("panel.figure.rings") if dissent and is_grid else ""]
     if len(shown) < len(panel.texts):
         notes.append(say("panel.figure.some", shown=len(shown), texts=len(panel.texts)))
-    keys = ("version", "fold", "latin", "like_stylo", "stopwords")
-    caption = describe({it: panel.settings.get(it) for it in keys}, say, *notes)
+    caption = describe(reading_of(panel.settings), say, *notes)
     sheet = Sheet.of(ax, _TOP + height + below, caption)
     scale = sheet.panel(left, _TOP, room - beside, height)
     _accuracies(panel, scale, say)

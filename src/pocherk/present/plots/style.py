@@ -81,15 +81,15 @@ def text_width(text: str, size: float) -> float:
     return sum(map(_advance, text)) * size
 
 
-def printable(text: str) -> str:
-    """On one line, and without the control characters that would break an SVG file."""
+def on_one_line(text: str) -> str:
+    """Composed, and without the control characters that would break an SVG file."""
     composed = unicodedata.normalize("NFC", text)
     return "".join(" " if unicodedata.category(it) in ("Cc", "Cs") else it for it in composed)
 
 
 def short_names(names: Sequence[str], most: int = LONGEST_LABEL) -> list[str]:
     """Long names lose their middle, unless two different ones would then look alike."""
-    whole = [printable(name) for name in names]
+    whole = [on_one_line(name) for name in names]
     while True:
         short = [_shortened(name, most, most // 3) for name in whole]
         if len(set(short)) == len(set(whole)):
@@ -99,8 +99,8 @@ def short_names(names: Sequence[str], most: int = LONGEST_LABEL) -> list[str]:
 
 def fitted(name: str, width: float, size: float, others: Sequence[str] = ()) -> str:
     """As much of a name as tells it from the others within ``width`` points; or else nothing."""
-    name = printable(name)
-    rivals = {printable(it) for it in others} - {name}
+    name = on_one_line(name)
+    rivals = {on_one_line(it) for it in others} - {name}
     for most in range(min(len(name), LONGEST_LABEL), min(len(name), 3) - 1, -1):
         for tail in (most // 3, *range(most - 1)):
             short = _shortened(name, most, tail)
@@ -117,7 +117,7 @@ def _shortened(name: str, most: int, tail: int) -> str:
 def wrapped(text: str, width: float, size: float) -> str:
     """Broken into lines of at most ``width`` points."""
     lines = [""]
-    for word in printable(text).split(" "):
+    for word in on_one_line(text).split(" "):
         if lines[-1] and text_width(f"{lines[-1]} {word}", size) > width:
             lines.append(word)
         else:

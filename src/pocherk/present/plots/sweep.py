@@ -11,7 +11,7 @@ from pocherk.core.message import Message, Note
 from pocherk.present.plots import frame
 from pocherk.present.plots.style import Palette
 from pocherk.present.views.robustness import basis, curve_name
-from pocherk.present.views.settings import describe
+from pocherk.present.views.settings import describe, reading_of
 from pocherk.present.wording import Wording
 
 _MOST_BANDS, _MOST_CURVES, _MOST_MARKS = 3, 16, 30
@@ -61,8 +61,7 @@ def draw(sweep: Sweep, ax: Axes, say: Wording) -> None:
     if abreast:
         ax.set(xlim=(-0.5, len(curves) - 0.5), xticks=[], xlabel="")
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.03 if abreast else -0.17), ncols=2)
-    keys = ("version", "fold", "latin", "like_stylo", "stopwords", "feature_kinds")
-    frame.caption(ax, describe({it: sweep.settings.get(it) for it in keys}, say, *notes))
+    frame.caption(ax, describe(reading_of(sweep.settings, "feature_kinds"), say, *notes))
 
 
 def _highest(points: list[Point]) -> float:

@@ -1,6 +1,5 @@
 """A dendrogram or a consensus tree, with its root on the left and a text on each row."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from pocherk.core.message import Message
 from pocherk.present.plots.frame import PAGE_WIDTH, POINTS, fit, settle, size_of, when_reshaped
 from pocherk.present.plots.maps import Shown
 from pocherk.present.plots.style import INK, TEXT_SIZE, names_tell, text_width
-from pocherk.present.views.clustering import support_percentages
+from pocherk.present.views.clustering import node_labels, node_places, support_percentages
 from pocherk.present.wording import Wording
 
 _MOST_NAMED = 1000
@@ -44,7 +43,7 @@ def _dendrogram(result: Dendrogram, ax: Axes, shown: Shown) -> None:
     ax.set_xlabel(shown.say("clustering.figure.height"), loc="left")
     ax.set_xlim(1.02 * top, -top)
     shown.caption(ax, Message("clustering.figure.dendrogram", texts=count, linkage=linkage))
-    _draw_branches(ax, result.tree, result.heights.tolist(), shown)
+    _draw_branches(ax, result.tree, node_places(result), shown)
 
 
 def _consensus(result: Consensus, ax: Axes, shown: Shown) -> None:
@@ -54,17 +53,15 @@ def _consensus(result: Consensus, ax: Axes, shown: Shown) -> None:
             f"A consensus of {tree.leaves:,} texts leaves no room for its support values; the "
             f"limit is {_MOST_NAMED:,}. Save it as .nwk and open it in a tree viewer."
         )
-    levels = [0] * tree.leaves
-    for branches in tree.forks:
-        levels.append(1 + max(levels[branch] for branch in branches))
-    _make_room(ax, shown, _LEVEL_WIDTH * (levels[-1] + 1))
+    places = node_places(result)
+    _make_room(ax, shown, _LEVEL_WIDTH * (places[-1, 0] + 1))
     ax.set_xticks([])
     ax.spines["bottom"].set_visible(False)
     rule = "majority" if settings["strength"] == MAJORITY else "at_least"
     least = Message(f"clustering.figure.{rule}", share=settings["strength"])
     trees = {"trees": len(settings["sizes"]), "linkage": settings["linkage"]}
     shown.caption(ax, Message("clustering.figure.consensus", least=least, **trees))
-    places, size = _draw_branches(ax, tree, levels[tree.leaves :], shown)
+    size = _draw_branches(ax, tree, places, shown)
     above = offset_copy(ax.transData, ax.get_figure(root=True), x=-1.8, y=1.4, units="points")
     for node, percentage in support_percentages(result).items():
         x, y = places[node]
@@ -86,34 +83,24 @@ def _make_room(ax: Axes, shown: Shown, tree_width: float = 200) -> None:
     ax.spines[["left", "top", "right"]].set_visible(False)
 
 
-def _draw_branches(
-    ax: Axes, tree: Tree, heights: Sequence[float], shown: Shown
-) -> tuple[Floats, float]:
-    """Call it last. ``heights`` are the forks'. Gives each node's place, and the size of type."""
-    order = tree.leaves_of(tree.root)
-    places = np.zeros((tree.root + 1, 2))
-    places[order, 1] = np.arange(len(order))
-    places[tree.leaves :, 0] = heights
-    labels, lines, colours = list(shown.labels), [], []
+def _draw_branches(ax: Axes, tree: Tree, places: Floats, shown: Shown) -> float:
+    """Call it last. Gives the size of type."""
+    labels, lines, colours = node_labels(tree.forks, shown.labels), [], []
     for fork, branches in enumerate(tree.forks, tree.leaves):
-        ends = places[list(branches)]
-        places[fork, 1] = (ends[0, 1] + ends[-1, 1]) / 2
-        shared = {labels[branch] for branch in branches}
-        labels.append(shared.pop() if len(shared) == 1 else None)
-        x = places[fork, 0]
+        x, ends = places[fork, 0], places[list(branches)]
         lines += [[(x, ends[0, 1]), (x, ends[-1, 1])], *([(x, end[1]), end] for end in ends)]
         colours += [
             INK if labels[node] is None else shown.palette.colour(labels[node])
             for node in (fork, *branches)
         ]
-    ax.set_ylim(len(order) - 0.3, -0.7)
-    size = min(settle(ax)[1] / len(order) / _LINE_SPACING, TEXT_SIZE)
+    ax.set_ylim(tree.leaves - 0.3, -0.7)
+    size = min(settle(ax)[1] / tree.leaves / _LINE_SPACING, TEXT_SIZE)
     thickness = float(np.clip(size / 8, 0.3, 0.9))
     branch_lines = LineCollection(
         lines, colors=colours, linewidths=thickness, capstyle="projecting"
     )
     ax.add_collection(branch_lines, autolim=False)
-    top = 1.02 * max(heights) or 1
+    top = 1.02 * places[:, 0].max() or 1
 
     def leave_room_for_names() -> None:
         taken = min(_names_width(shown, size) / size_of(ax)[0], 0.8)
@@ -122,7 +109,7 @@ def _draw_branches(
     leave_room_for_names()
     when_reshaped(ax, leave_room_for_names)
     _name_leaves(ax, places[: tree.leaves], shown, size)
-    return places, size
+    return size
 
 
 def _name_leaves(ax: Axes, places: Floats, shown: Shown, size: float) -> None:

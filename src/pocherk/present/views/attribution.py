@@ -14,7 +14,7 @@ from pocherk.features.style.patterns import PLACEHOLDERS
 from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.present.views import View
 from pocherk.present.views.robustness import panel_view
-from pocherk.present.views.settings import describe, kinds_of, scope_of
+from pocherk.present.views.settings import describe, kinds_of, reading_of, scope_of
 from pocherk.present.wording import Wording
 
 CANDIDATES_SHOWN = 5
@@ -137,12 +137,15 @@ def _of_line(symbol: str) -> Message:
     return Message(f"attribution.line.{symbol if symbol in '¶↵' else 'mark'}", mark=symbol)
 
 
-def with_kind(clue: Clue, name: Note) -> Note:
+def kind_of(clue: Clue) -> Message | None:
     """Letters could be taken for a word, and a clause's length for a number in the text."""
-    if clue.kind not in ("letters", "clause", "spelling", "line"):
-        return name
-    kind = Message(f"attribution.kinds.{clue.kind}")
-    return Message("attribution.of_kind", feature=name, kind=kind)
+    is_plain = clue.kind not in ("letters", "clause", "spelling", "line")
+    return None if is_plain else Message(f"attribution.kinds.{clue.kind}")
+
+
+def with_kind(clue: Clue, name: Note) -> Note:
+    kind = kind_of(clue)
+    return Message("attribution.of_kind", feature=name, kind=kind) if kind else name
 
 
 def describe_model(settings: Mapping[str, Any], say: Wording, *first: Note) -> str:
@@ -150,11 +153,10 @@ def describe_model(settings: Mapping[str, Any], say: Wording, *first: Note) -> s
     if settings["method"] == "delta":
         title = DELTA_VARIANTS[settings["variant"]].title
         return describe({**settings, "distance": title, "features": settings["n_mfw"]}, say, *first)
-    reading = {key: settings[key] for key in ("version", "fold", "latin", "like_stylo", "unit")}
     kinds = kinds_of(settings)
     key = "scope.whitened" if kinds else "attribution.whitened"
     method = Message(key, features=settings["features"], kinds=kinds)
-    return describe(reading | {"stopwords": settings.get("stopwords")}, say, *first, method)
+    return describe(reading_of(settings), say, *first, method)
 
 
 def verdict_table(result: Attribution) -> Table:

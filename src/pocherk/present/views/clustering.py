@@ -1,6 +1,6 @@
 """Trees, maps, networks and groups, for a reader."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import isnan
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from pocherk.analyses.clustering.groups import Clustering, Grouping
 from pocherk.analyses.clustering.maps import Components, Map, Network, Scaling
 from pocherk.analyses.clustering.trees import Consensus, Dendrogram, Tree
+from pocherk.core.arrays import Floats
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Table, legible
 from pocherk.present.views import View
@@ -77,6 +78,29 @@ def support_percentages(result: Consensus) -> dict[int, int]:
         node: 100 if share == 1 else min(round(100 * share), 99)
         for node, share in result.support.items()
     }
+
+
+def node_places(result: Dendrogram | Consensus) -> Floats:
+    """Each node's height and row. In a consensus, a fork is one higher than its branches."""
+    tree = result.tree
+    places = np.zeros((tree.root + 1, 2))
+    places[tree.leaves_of(tree.root), 1] = np.arange(tree.leaves)
+    for at, branches in enumerate(tree.forks):
+        ends = places[list(branches)]
+        height = result.heights[at] if isinstance(result, Dendrogram) else ends[:, 0].max() + 1
+        places[tree.leaves + at] = height, (ends[0, 1] + ends[-1, 1]) / 2
+    return places
+
+
+def node_labels(
+    forks: Iterable[Iterable[int]], of_leaves: Iterable[str | None]
+) -> list[str | None]:
+    """A fork has the label that all its texts share, if there is one."""
+    labels = list(of_leaves)
+    for branches in forks:
+        shared = {labels[it] for it in branches}
+        labels.append(shared.pop() if len(shared) == 1 else None)
+    return labels
 
 
 def faithfulness(result: Scaling) -> list[Message]:

@@ -1,6 +1,6 @@
 """Rolling Delta for a reader: which known text is nearest where."""
 
-from dataclasses import astuple
+from dataclasses import astuple, fields
 
 import numpy as np
 
@@ -16,9 +16,9 @@ _FEWEST_NAMED, _MOST_NAMED = 6, 12
 
 
 def view(result: RollingDistances) -> View:
-    runs, fields = result.runs, list(Run.__dataclass_fields__)
-    width = len(fields) if len(result.reference) > 1 else fields.index("second")
-    columns = [Message(f"rolling.columns.{it}") for it in fields[:width]]
+    runs, names = result.runs, [field.name for field in fields(Run)]
+    width = len(names) if len(result.reference) > 1 else names.index("second")
+    columns = [Message(f"rolling.columns.{it}") for it in names[:width]]
     rows = [astuple(run)[:width] for run in runs[:MOST_ROWS]]
     parts: View = [
         Message("rolling.heading", text=result.name, windows=_windows(result)),

@@ -7,7 +7,7 @@ from pocherk.core.message import Message, Note
 from pocherk.core.result import Cell, Table
 from pocherk.present.views import View
 from pocherk.present.views.attribution import describe_model
-from pocherk.present.views.settings import describe, scope_of
+from pocherk.present.views.settings import describe, reading_of, scope_of
 from pocherk.present.wording import MOST_PROBABILITY, Wording
 
 
@@ -68,8 +68,7 @@ def overview(searched: Iterable[Segmentation]) -> list[Message]:
 def caption(result: Segmentation, say: Wording) -> str:
     if result.candidates:
         return describe_model(result.settings, say, Message("hands.plot.against_known"))
-    keys = ("version", "fold", "latin", "like_stylo", "stopwords", "feature_kinds")
-    reading = {key: result.settings.get(key) for key in keys}
+    reading = reading_of(result.settings, "feature_kinds")
     counted = Message(f"hands.plot.{'chosen' if reading['feature_kinds'] else 'usual'}_kinds")
     return describe(reading, say, Message("hands.plot.alone", counted=counted))
 

@@ -15,6 +15,12 @@ def describe(settings: Mapping[str, Any], say: Wording, *first: Note) -> str:
     return " ".join(f"{it.strip().rstrip('.')}." for it in sentences if it)
 
 
+def reading_of(settings: Mapping[str, Any], *more: str) -> dict[str, Any]:
+    """For a caption that tells its method itself: only how the texts were read."""
+    keys = ("version", "fold", "latin", "like_stylo", "stopwords", *more)
+    return {key: settings.get(key) for key in keys}
+
+
 def kinds_of(settings: Mapping[str, Any]) -> list[Message]:
     """The kinds of feature, if the user chose them."""
     return [Message(f"scope.kinds.{it}") for it in settings.get("feature_kinds") or ()]
