@@ -9,6 +9,7 @@ import warnings
 
 import speed_of_commands as commands
 import speed_of_functions as functions
+import speed_of_pages as pages
 from speed_of_robustness import robustness
 from speed_of_verdicts import verdicts
 from timing import HERE
@@ -16,6 +17,7 @@ from timing import HERE
 WHOLE = (verdicts, functions.lists, functions.extractors, functions.kernels, robustness)
 TABLES = commands.TABLES | {table.__name__: {table.__name__: table} for table in WHOLE}
 """The jobs of each table. A job yields rows."""
+TABLES["verdicts"] |= pages.JOBS
 TABLE_OF = {job: table for table, jobs in TABLES.items() for job in jobs}
 HEADER = [
     "| Job | Pocherk | Rival | Rival's cost | Times faster |",
