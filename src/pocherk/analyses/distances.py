@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-import numpy as np
-
 from pocherk.core.arrays import Floats, Ints
 from pocherk.core.corpus import Countable, Entry, FrequencyTable
 from pocherk.core.errors import require_count
@@ -61,10 +59,7 @@ class Distances(Result):
 
     def nearest(self, k: int) -> Neighbours:
         require_count("nearest", k)
-        values, square = self.values.copy(), self.rows is self.columns
-        if square:
-            np.fill_diagonal(values, np.inf)
-        found = distances.smallest(values, min(k, len(self.columns) - square))
+        found = distances.nearest_in(self.values, k, is_square=self.rows is self.columns)
         return Neighbours(self.rows, self.columns, *found, self.settings)
 
     def to_dict(self) -> dict[str, Any]:

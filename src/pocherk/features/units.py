@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import compress, filterfalse
+from functools import partial
+from itertools import chain, compress, filterfalse
 
 import numpy as np
 
@@ -24,9 +25,11 @@ from pocherk.reading.leftovers import find_leftovers
 from pocherk.reading.parts_of_speech import UNKNOWN, tag_of
 from pocherk.reading.recurring import as_uncut, cut_recurring, find_in_joined, is_note_of_cut
 from pocherk.reading.scanner import SPACE, classify
+from pocherk.reading.workers import can_start_processes, process_map
 
 JOINER = "_"
 _PIECE = 1 << 17
+WORTH_PROCESSES, _FORMS_AT_ONCE = 100_000, 5000
 
 Spans = tuple[Codes, Ints, Ints]
 
@@ -181,6 +184,15 @@ def lemmatize(words: Iterable[str]) -> list[str]:
     return lemmas
 
 
+def _lemmas_of(forms: list[str]) -> list[str]:
+    """pymorphy3 holds the interpreter's lock, so a large vocabulary is shared among processes."""
+    batches = [forms[at : at + _FORMS_AT_ONCE] for at in range(0, len(forms), _FORMS_AT_ONCE)]
+    is_large = len(forms) >= WORTH_PROCESSES and can_start_processes()
+    spread = partial(process_map, name_of=lambda it: f"the word {it[0]!r}") if is_large else map
+    found = track(spread(lemmatize, batches), Message("working.lemmas"), len(batches))
+    return list(chain.from_iterable(found))
+
+
 def lemma_stream(
     words: Stream, running: RunningText, is_word: Flags, settings: Settings, names: list[str]
 ) -> Stream:
@@ -191,8 +203,7 @@ def lemma_stream(
     _require_russian(plain, list(compress(names, ~is_given)), "lemmas")
     used = np.flatnonzero(totals(plain))
     forms = words.vocabulary.take(used)
-    lemmas = lemmatize(track(forms, Message("working.lemmas"))) if forms else []
-    vocabulary, ids = forms_of(Vocabulary.of(lemmas), settings)
+    vocabulary, ids = forms_of(Vocabulary.of(_lemmas_of(forms)), settings)
     lemma_of = np.zeros(len(words.vocabulary), np.int32)
     lemma_of[used] = ids
     found = plain.recode(lemma_of, vocabulary)

@@ -1,17 +1,18 @@
 """Distances between texts, a stripe of rows at a time, on all cores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from pocherk.core.arrays import Floats, Ints
 from pocherk.core.errors import PocherkError, counted, require_choice
+from pocherk.core.kernel import Kernel
 from pocherk.core.memory import require_memory
 from pocherk.core.message import Message
 from pocherk.core.parallel import parallel_map, track
 from pocherk.features.frequencies import SCALINGS, require_variation
-from pocherk.measures.metrics import Metric, metric_of
+from pocherk.measures.metrics import metric_of
 from pocherk.measures.variants import Variant
 
 MetricLike = str | Callable[[Any, Any], float]
@@ -64,18 +65,12 @@ def require_room_for_matrix(count: int) -> None:
 def all_pairs(values: Floats, metric: MetricLike) -> Floats:
     """The square matrix: exactly symmetric, with zeros on the diagonal."""
     require_room_for_matrix(len(values))
-    measure = metric_of(metric)
-    points = measure.prepare(values, values)
     distances = np.empty((len(values), len(values)))
-
-    def fill(rows: slice) -> None:
-        stripe = measure.between(points.part(rows), points.part(slice(rows.start, None)))
+    for rows, stripe in _stripes(values, None, metric):
         corner = np.triu(stripe[:, : len(stripe)], 1)
         stripe[:, : len(stripe)] = corner + corner.T
         distances[rows, rows.start :] = stripe
         distances[rows.start :, rows] = stripe.T
-
-    _in_stripes(fill, len(values), measure)
     return distances
 
 
@@ -86,51 +81,79 @@ def between(a: Floats, b: Floats, metric: MetricLike) -> Floats:
         f"The distances from {counted(len(a), 'text')} to {len(b):,} others",
         "Ask for each text's nearest with --nearest K (nearest=K), or take fewer texts.",
     )
-    measure = metric_of(metric)
-    left, right = measure.prepare(a, b), measure.prepare(b, b)
     distances = np.empty((len(a), len(b)))
-
-    def fill(rows: slice) -> None:
-        distances[rows] = measure.between(left.part(rows), right)
-
-    _in_stripes(fill, len(a), measure)
+    for rows, stripe in _stripes(a, b, metric):
+        distances[rows] = stripe
     return distances
 
 
 def nearest(a: Floats, b: Floats | None, metric: MetricLike, k: int) -> tuple[Ints, Floats]:
     """Each row's ``k`` nearest in ``b``, or else among the other rows, without the full matrix."""
-    k = min(k, len(a) - 1 if b is None else len(b))
-    require_memory(16 * len(a) * k, f"{k:,} neighbours of {len(a):,} texts", "Ask for fewer.")
+    shape = len(a), len(a if b is None else b)
+    return _nearest(_stripes(a, b, metric), shape, k, is_square=b is None)
+
+
+def nearest_in(distances: Floats, k: int, *, is_square: bool) -> tuple[Ints, Floats]:
+    """Likewise from the full matrix. In a square one, a text is not its own neighbour."""
+    return _nearest([(slice(0, None), distances)], distances.shape, k, is_square)
+
+
+def _stripes(a: Floats, b: Floats | None, metric: MetricLike) -> Iterator[tuple[slice, Floats]]:
+    """Some rows at a time, in order: to all of ``b``, or else to themselves and the later rows."""
     measure = metric_of(metric)
     left = measure.prepare(a, a if b is None else b)
     right = left if b is None else measure.prepare(b, b)
-    neighbours, distances = np.empty((len(a), k), np.int64), np.empty((len(a), k))
 
-    def fill(rows: slice) -> None:
-        stripe = measure.between(left.part(rows), right)
-        if b is None:
-            np.fill_diagonal(stripe[:, rows], np.inf)
-        neighbours[rows], distances[rows] = smallest(stripe, k)
+    def stripe(rows: slice) -> tuple[slice, Floats]:
+        columns = slice(rows.start if b is None else 0, None)
+        return rows, measure.between(left.part(rows), right.part(columns))
 
-    _in_stripes(fill, len(a), measure)
-    return neighbours, distances
-
-
-def smallest(distances: Floats, k: int) -> tuple[Ints, Floats]:
-    """The columns and values of each row's ``k`` smallest, in order; of equals, the earlier."""
-    # The k-th smallest of some columns bounds that of all, and leaves few values to sort.
-    some = distances[:, :: max(distances.shape[1] // (500 * k), 1)]
-    bound = np.partition(some, k - 1, axis=1)[:, k - 1]
-    rows, columns = np.divmod(np.flatnonzero(distances <= bound[:, None]), distances.shape[1])
-    values = distances[rows, columns]
-    firsts = np.searchsorted(rows, np.arange(len(distances)))
-    chosen = np.lexsort((values, rows))[firsts[:, None] + np.arange(k)]
-    return columns[chosen], values[chosen]
+    height = _PRODUCT_ROWS if measure.uses_all_cores else _KERNEL_ROWS
+    parts = [slice(first, first + height) for first in range(0, len(a), height)]
+    done = map(stripe, parts) if measure.uses_all_cores else parallel_map(stripe, parts)
+    return track(done, Message("working.distances"), len(parts))
 
 
-def _in_stripes(fill: Callable[[slice], None], count: int, metric: Metric) -> None:
-    height = _PRODUCT_ROWS if metric.uses_all_cores else _KERNEL_ROWS
-    stripes = [slice(first, first + height) for first in range(0, count, height)]
-    done = map(fill, stripes) if metric.uses_all_cores else parallel_map(fill, stripes)
-    for _ in track(done, Message("working.distances"), len(stripes)):
-        pass
+def _nearest(
+    stripes: Iterable[tuple[slice, Floats]], shape: tuple[int, ...], k: int, is_square: bool
+) -> tuple[Ints, Floats]:
+    """Shapes (rows, k): the columns and their distances, nearest first; of equals, the earlier."""
+    count, k = shape[0], min(k, shape[1] - is_square)
+    require_memory(40 * count * k, f"{k:,} neighbours of {count:,} texts", "Ask for fewer.")
+    columns, values = np.zeros((count, k), np.int64), np.full((count, k), np.inf)
+    for rows, stripe in stripes:
+        steps = 2 * stripe.size
+        _keep_nearest(stripe, rows.start, is_square, columns=columns, values=values, steps=steps)
+    order = np.lexsort((columns, values))
+    return np.take_along_axis(columns, order, 1), np.take_along_axis(values, order, 1)
+
+
+@Kernel
+def _keep_nearest(
+    stripe: Floats, first: int, is_square: bool, columns: Ints, values: Floats
+) -> None:
+    """Each text has a heap with its farthest neighbour on top, and meets the others in order.
+
+    In a square matrix, a distance is offered to both of its texts.
+    """
+    k, shift = values.shape[1], first * is_square
+    for row in range(stripe.shape[0]):
+        for column in range((row + 1) * is_square, stripe.shape[1]):
+            value, text, other = stripe[row, column], first + row, shift + column
+            if value >= values[text, 0] and not (is_square and value < values[other, 0]):
+                continue
+            for _ in range(1 + is_square):
+                if value < values[text, 0]:
+                    at, child = 0, 1
+                    while child < k:
+                        child += child + 1 < k and (
+                            (values[text, child + 1], columns[text, child + 1])
+                            > (values[text, child], columns[text, child])
+                        )
+                        if values[text, child] <= value:
+                            break
+                        values[text, at] = values[text, child]
+                        columns[text, at] = columns[text, child]
+                        at, child = child, 2 * child + 1
+                    values[text, at], columns[text, at] = value, other
+                text, other = other, text

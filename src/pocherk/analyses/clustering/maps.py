@@ -12,7 +12,7 @@ from pocherk.core.arrays import Floats
 from pocherk.core.errors import PocherkError
 from pocherk.core.result import MatrixRows, Table
 from pocherk.features.frequencies import z_scores
-from pocherk.measures.distances import smallest
+from pocherk.measures.distances import nearest_in
 
 COMPONENTS = 10
 _NOISE = 1e-9
@@ -127,10 +127,8 @@ class Components(Map):
 
 def ties(distances: Floats) -> Counter[tuple[int, int]]:
     """Each text gives points to its nearest, and an edge sums both directions."""
-    others = distances.copy()
-    np.fill_diagonal(others, np.inf)
     weights: Counter[tuple[int, int]] = Counter()
-    for text, nearest in enumerate(smallest(others, min(len(POINTS), len(others) - 1))[0].tolist()):
+    for text, nearest in enumerate(nearest_in(distances, len(POINTS), is_square=True)[0].tolist()):
         for other, points in zip(nearest, POINTS, strict=False):
             weights[min(text, other), max(text, other)] += points
     return weights
