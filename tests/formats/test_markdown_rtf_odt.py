@@ -43,6 +43,10 @@ def test_markdown(source, words, line_end):
         ),
         (r"a\cell b\cell\row \{c\} \\d", r"a b {c} \d"),
         (r"a {\pict\bin3 }{{}b {\pict " + "0f" * 99 + "}c", "a b c"),
+        (r"{\v no {\b no}\par no}a {\deleted no\plain b}", "a b"),
+        ("\\u1076\\'3f\\u1072\r\n? {\\uc0\\u1085\n1 }{\\uc2\\u1103\\'84\\'91}\\u1084 ?", "да н1 ям"),
+        (r"{\fonttbl{\f1\fcharset161 G;}{\f2\fcharset1 D;}}{\f1\'e1}\'e1 \f2\'e1", "αб б"),
+        (r"{\fonttbl\f1\fcharset128 J;}\f1\'83\\\'83A", "ソア"),
         (r"\u-10179?\u-8704? a", "😀 a"),
     ],
 )
@@ -54,6 +58,7 @@ def test_rtf_that_cannot_be_decoded():
     assert "cp1251" in problem_of("a.rtf", rtf(r"\'98 a"))
     assert "cp9999" in problem_of("a.rtf", rtf("a").replace("1251", "9999"))
     assert "not RTF" in problem_of("a.rtf", "plain words")
+    assert "not closed" in problem_of("a.rtf", rtf("{a"))
 
 
 STYLES = (

@@ -1,64 +1,148 @@
-"""RTF: the running text, without notes, hidden text and tracked deletions."""
+"""RTF 1.9: the running text, without notes, hidden text and tracked deletions.
+
+Text is taken a whole run at a time, several times faster than libraries take it.
+"""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
-
-from striprtf.striprtf import rtf_to_text
+from typing import NamedTuple
 
 from pocherk.core.errors import FileError
 from pocherk.core.message import Message
 from pocherk.reading.document import Document
 from pocherk.reading.files import damaged
-from pocherk.reading.formats import plain
+from pocherk.reading.formats.plain import codec_named
 
-# What the library would take for text, or takes long to step over.
-_UNSEEN = re.compile(
-    r"\\(?:(?:v|deleted)1?(?![a-z\d])(?:[^{}\\]|\\(?!v0|deleted0|plain|par\b).)*+"
-    r"|super(?:\\[a-z]+-?\d*|\s)*+[\d*]{1,4}(?=\}|\\nosupersub))",
+_BYTE = r"\\'[0-9a-fA-F]{2}"
+_TOKEN = re.compile(
+    rf"((?:[^\\{{}}]++|\\u-?\d++|{_BYTE}|\\[\\{{}}])++)"  # A run of text,
+    r"|\\([a-zA-Z]{1,32})(-?\d{1,10})? ?"  # a control word with its number,
+    r"|(\\.?|[{}])",  # or a sign.
     re.DOTALL,
 )
-# Apart, because a pattern that starts with a given character is many times quicker to find.
-_LINK_FIELD = re.compile(r"HYPERLINK(?=\s+[\"\\])")
-_BREAK_IN_BYTES = re.compile(r"[\r\n](?<=\\'\w\w[\r\n])[\r\n]*")
-_HEX_DUMP = re.compile(r"[0-9a-f](?<![0-9a-f].)[0-9a-f]{63}[0-9a-f\r\n]*")
-_ESCAPED_SIGN = re.compile(r"\\([\\{}])")
-_RAW_BYTE = re.compile("[\x80-\xff]")
-_CELL_END = re.compile(r"\\(?:nest)?cell(?![a-z])")
-_CODE_PAGE = re.compile(r"\\ansicpg(\d+)")
+_NOTE_CALL = re.compile(r"\s*[\d*]{1,4}")
+
+# Groups that hold no running text. Newer ones start with \* and need not be known.
+_ASIDE_WORDS = """fonttbl colortbl stylesheet filetbl listtable listoverridetable revtbl rsidtbl
+info title subject author operator keywords comment doccomm company generator template userprops
+header headerl headerr headerf footer footerl footerr footerf footnote annotation atnid atnauthor
+ftnsep ftnsepc ftncn aftnsep aftnsepc aftncn pict object shp shpgrp do mmath fldinst formfield
+pn pntext pnseclvl bkmkstart bkmkend xe tc upr nonesttables nextfile private"""
+_ASIDES = frozenset(["\\*", *_ASIDE_WORDS.split()])
+_BREAKS = {
+    **dict.fromkeys(("par", "cell", "nestcell", "row", "\\\n", "\\\r"), "\n"),
+    **dict.fromkeys(("sect", "page"), "\n\n"),
+}
+_CHARACTERS = {
+    **{"line": "\n", "tab": "\t", "emdash": "—", "endash": "–", "bullet": "•"},
+    **{"emspace": "\u2003", "enspace": "\u2002", "qmspace": "\u2005"},
+    **{"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”"},
+    **{"\\~": "\xa0", "\\-": "\xad", "\\_": "\u2011"},
+}
+_CHARSETS = {
+    **{0: "cp1252", 2: "cp1252", 77: "mac_roman", 83: "mac_greek", 84: "mac_cyrillic"},
+    **{128: "cp932", 129: "cp949", 130: "cp1361", 134: "cp936", 136: "cp950", 161: "cp1253"},
+    **{162: "cp1254", 163: "cp1258", 177: "cp1255", 178: "cp1256", 186: "cp1257"},
+    **{204: "cp1251", 222: "cp874", 238: "cp1250", 254: "cp437", 255: "cp850"},
+}
+
+
+class _Group(NamedTuple):
+    """What holds until the closing brace."""
+
+    is_aside: bool = False
+    is_hidden: bool = False
+    is_deleted: bool = False
+    is_raised: bool = False
+    font: int | None = None
+    stand_ins: int = 1
+    """How many bytes follow each Unicode character, for programs that cannot read it."""
 
 
 def read(path: Path, data: bytes) -> Document:
     if not data.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"{\\rtf"):
         raise damaged(path, "RTF", "it does not start with {\\rtf")
-    source = _ESCAPED_SIGN.sub(lambda sign: _escaped(sign[1]), _without_binary(data))
-    if source.count("{") > source.count("}"):
-        raise damaged(path, "RTF", "a group is not closed")
-    source = _RAW_BYTE.sub(lambda byte: _escaped(byte[0]), source[source.index("{") :])
-    # An empty group ends the control word before it, as the one that is taken out did.
-    source = _CELL_END.sub(r"\\par", _UNSEEN.sub("{}", source))
-    if "\\pict" in source or "\\*" in source:
-        source = _HEX_DUMP.sub("", source)
-    source = _BREAK_IN_BYTES.sub("", _LINK_FIELD.sub("", source))
-    if page := _CODE_PAGE.search(source):
-        plain.codec_named(path, f"cp{page[1]}")
-    try:
-        text = rtf_to_text(source)
-    except UnicodeDecodeError as error:
-        encoding = f"cp{page[1]}" if page and error.encoding == "charmap" else error.encoding
-        raise FileError(path, Message("encodings.not_as_declared", encoding=encoding)) from error
+    text = "".join(_pieces(path, data[data.index(b"{") :].decode("latin-1")))
     # RTF writes a character beyond the first plane as two.
     return Document(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip())
 
 
-def _without_binary(data: bytes) -> str:
-    """A character for each byte, less the raw bytes of pictures, which may hold any sign."""
-    pieces, at = [], 0
-    for binary in re.finditer(rb"\\bin(\d+) ?", data):
-        if binary.start() >= at:
-            pieces.append(data[at : binary.start()])
-            at = binary.end() + int(binary[1])
-    return b"".join([*pieces, data[at:]]).decode("latin-1")
+def _pieces(path: Path, source: str) -> Iterator[str]:
+    group, outer, at = _Group(), [], 0
+    code_page, font_codecs = "cp1252", dict[int | None, str | None]()
+    while token := _TOKEN.match(source, at):
+        run, word, number, sign = token.groups()
+        word, at = word or sign, token.end()
+        is_shown = not (group.is_aside or group.is_hidden or group.is_deleted)
+        if run:
+            if is_shown:
+                text = _text(path, run, font_codecs.get(group.font) or code_page, group.stand_ins)
+                yield "" if group.is_raised and _NOTE_CALL.fullmatch(text) else text
+        elif word == "{":
+            outer.append(group)
+        elif word == "}":
+            group = outer.pop()
+            if not outer:
+                return
+        elif word in _BREAKS:
+            yield "" if group.is_aside else _BREAKS[word]
+        elif word in _CHARACTERS:
+            yield _CHARACTERS[word] if is_shown else ""
+        elif word == "bin" and number:  # Raw bytes, which may hold any sign.
+            at += max(int(number), 0)
+        elif word == "ansicpg" and number:
+            codec_named(path, code_page := f"cp{number}")
+        elif word == "fcharset" and number:
+            font_codecs[group.font] = _CHARSETS.get(int(number))
+        else:
+            group = _after(group, word, number)
+    raise damaged(path, "RTF", "a group is not closed")
 
 
-def _escaped(character: str) -> str:
-    return f"\\'{ord(character):02x}"
+@lru_cache(4096)
+def _after(group: _Group, word: str, number: str | None) -> _Group:
+    match word:
+        case "v":
+            return group._replace(is_hidden=number != "0")
+        case "deleted":
+            return group._replace(is_deleted=number != "0")
+        case "super" | "sub" | "nosupersub":
+            return group._replace(is_raised=word == "super" and number != "0")
+        case "plain":
+            return group._replace(is_hidden=False, is_deleted=False, is_raised=False)
+        case "f" if number:
+            return group._replace(font=int(number))
+        case "uc" if number:
+            return group._replace(stand_ins=min(max(int(number), 0), 16))
+    return group._replace(is_aside=True) if word in _ASIDES else group
+
+
+def _text(path: Path, run: str, codec: str, stand_ins: int) -> str:
+    for sign in "\\{}":
+        run = run.replace(f"\\{sign}", f"\\'{ord(sign):x}")
+    pieces = _unicode_character(stand_ins).split(run)
+    try:
+        pieces[::2] = map(_decoded, pieces[::2], repeat(codec))
+    except UnicodeDecodeError as error:
+        raise FileError(path, Message("encodings.not_as_declared", encoding=codec)) from error
+    pieces[1::2] = map(_character, pieces[1::2])
+    return "".join(pieces)
+
+
+@lru_cache
+def _unicode_character(stand_ins: int) -> re.Pattern[str]:
+    return re.compile(r"\\u(-?\d++) ?" + rf"[\r\n]*+(?:[^\\]|{_BYTE}|)" * stand_ins)
+
+
+@lru_cache(1 << 14)
+def _character(number: str) -> str:
+    return chr(int(number) + 0x10000 * number.startswith("-"))
+
+
+@lru_cache(256)
+def _decoded(written: str, codec: str) -> str:
+    escaped = written.replace("\r", "").replace("\n", "").replace("\\'", "\\x")
+    return escaped.encode("latin-1").decode("unicode_escape").encode("latin-1").decode(codec)
