@@ -44,7 +44,10 @@ def test_markdown(source, words, line_end):
         (r"a\cell b\cell\row \{c\} \\d", r"a b {c} \d"),
         (r"a {\pict\bin3 }{{}b {\pict " + "0f" * 99 + "}c", "a b c"),
         (r"{\v no {\b no}\par no}a {\deleted no\plain b}", "a b"),
-        ("\\u1076\\'3f\\u1072\r\n? {\\uc0\\u1085\n1 }{\\uc2\\u1103\\'84\\'91}\\u1084 ?", "да н1 ям"),
+        (
+            "\\u1076\\'3f\\u1072\r\n? {\\uc0\\u1085\n1 }{\\uc2\\u1103\\'84\\'91}\\u1084 ?",
+            "да н1 ям",
+        ),
         (r"{\fonttbl{\f1\fcharset161 G;}{\f2\fcharset1 D;}}{\f1\'e1}\'e1 \f2\'e1", "αб б"),
         (r"{\fonttbl\f1\fcharset128 J;}\f1\'83\\\'83A", "ソア"),
         (r"\u-10179?\u-8704? a", "😀 a"),

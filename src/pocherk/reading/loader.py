@@ -1,6 +1,5 @@
 """From sources to running text: batches are opened and encoded anywhere, and joined in order."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -22,14 +21,13 @@ from pocherk.core.running_text import Span
 from pocherk.core.settings import Settings
 from pocherk.core.stream import Stream, StreamBuilder, join_streams
 from pocherk.core.vocabulary import Kind
-from pocherk.reading.discovery import SourceFile
 from pocherk.reading.document import Document
 from pocherk.reading.folding import forms_of
-from pocherk.reading.formats import parsing_cost, read_documents
 from pocherk.reading.formats.messages import one_name_for_each_account
 from pocherk.reading.labels import Label
 from pocherk.reading.old_spelling import is_old_russian, repair_characters
-from pocherk.reading.omissions import Counted, counted, marked
+from pocherk.reading.omissions import Counted, counted
+from pocherk.reading.opening import Opened, Source, cost_of_opening, open_sources, size_of
 from pocherk.reading.recurring import LineStarts, lines_of
 from pocherk.reading.scanner import Cutting, scan
 from pocherk.reading.tokenizing import Encoder, Tokenizer
@@ -39,10 +37,6 @@ BATCH_BYTES = 4 << 20
 """Work is measured in bytes of plain text that take as long to read."""
 WORTH_PROCESSES = 40 << 20
 """The parsing that repays the start of worker processes."""
-# Telling the encoding costs most at a file's start, and so weighs on a mass of small files.
-_CLOSELY_EXAMINED = 32 << 10
-
-Source = SourceFile | Document
 
 
 @dataclass(frozen=True)
@@ -51,12 +45,6 @@ class Instructions:
     tokenizer: Tokenizer | None = None
     keep_text: bool = True
     text_column: str | None = None
-
-
-class Opened(NamedTuple):
-    label: Label
-    document: Document
-    sha256: str
 
 
 class Reading(NamedTuple):
@@ -94,8 +82,10 @@ class Loaded:
 
 
 def read_sources(sources: Sequence[Source], instructions: Instructions, scheduler: Any) -> Loaded:
-    Kernel.expect(3 * sum(map(_size, sources)))
-    batches = batched(sources, lambda source: _size(source) + _parsing(source), BATCH_BYTES)
+    Kernel.expect(3 * sum(map(size_of, sources)))
+    batches = batched(
+        sources, lambda source: size_of(source) + cost_of_opening(source), BATCH_BYTES
+    )
     with closing(_read(batches, instructions, scheduler)) as read:
         tracked = track(read, Message("working.reading"), len(batches))
         return _joined(chain.from_iterable(map(_drained, tracked)), instructions)
@@ -106,16 +96,6 @@ def _drained(items: list[Item]) -> Iterator[Item]:
     items.reverse()
     while items:
         yield items.pop()
-
-
-def _size(source: Source) -> int:
-    return len(source.text) if isinstance(source, Document) else source.size
-
-
-def _parsing(source: Source) -> int:
-    if isinstance(source, Document):
-        return 0
-    return source.size * parsing_cost(source.path.name) + min(source.size, _CLOSELY_EXAMINED)
 
 
 def _read(
@@ -138,7 +118,9 @@ def _read(
 
 def _is_mostly_parsing(batches: list[list[Source]]) -> bool:
     sources = [source for batch in batches for source in batch]
-    return sum(map(_parsing, sources)) >= max(WORTH_PROCESSES, sum(map(_size, sources)) // 2)
+    return sum(map(cost_of_opening, sources)) >= max(
+        WORTH_PROCESSES, sum(map(size_of, sources)) // 2
+    )
 
 
 def _first_name(batch: list[Source]) -> object:
@@ -208,43 +190,6 @@ def _with_unique_names(readings: list[Reading]) -> list[Reading]:
         taken.add(name)
         renamed.append(reading._replace(label=reading.label._replace(name=name)))
     return renamed
-
-
-def open_sources(text_column: str | None, sources: Sequence[Source]) -> list[Opened | FileError]:
-    """The texts in order, with an error in the place of each bad file."""
-    return [opened for source in sources for opened in _open(source, text_column)]
-
-
-def _open(source: Source, text_column: str | None) -> Sequence[Opened | FileError]:
-    if isinstance(source, Document):
-        name = source.name or ""
-        digest = hashlib.sha256(source.text.encode("utf-8", "surrogatepass")).hexdigest()
-        label = Label(name, name, None, None, source.metadata, is_row=bool(source.metadata))
-        return [Opened(label, marked(source), digest)]
-    try:
-        data = source.read()
-        documents = read_documents(source.path, data, text_column)
-    except FileError as error:
-        return [error]
-    digest = hashlib.sha256(data).hexdigest()
-    numbers = range(1, len(documents) + 1) if len(documents) > 1 else [None]
-    return [
-        Opened(_label(source, document, number), marked(document), digest)
-        for document, number in zip(documents, numbers, strict=True)
-    ]
-
-
-def _label(file: SourceFile, document: Document, number: int | None) -> Label:
-    if document.typed and number:
-        name, stem = f"{file.name}:{number}", f"{file.stem}:{number}"
-        return Label(name, stem, file.path, file.folder, document.metadata, is_row=True)
-    if document.typed:  # A work of its own, though its name may look like a volume's.
-        columns = {**document.metadata, "work": file.name}
-        return Label(file.name, file.stem, file.path, file.folder, columns, is_row=True)
-    about = file.path, file.folder, document.metadata, document.header
-    if document.name is None:
-        return Label(file.name, file.stem, *about)
-    return Label(document.name, document.name, *about, is_row=True)
 
 
 def read_batch(instructions: Instructions, sources: Sequence[Source]) -> list[Batch]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from pocherk.core.arrays import Codes, Flags, Ints, bounds_of, from_codes, span_
 from pocherk.core.errors import FileError
 from pocherk.core.message import Message
 from pocherk.core.stream import Stream
-from pocherk.core.vocabulary import END, Interner, Vocabulary
+from pocherk.core.vocabulary import Interner, Vocabulary
 from pocherk.reading.document import Annotation, Document
 from pocherk.reading.formats.plain import decode
 
@@ -74,12 +75,10 @@ def read(path: Path, data: bytes) -> Document | list[Document]:
     text = decode(path, data)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    rows = _rows(path, text)
-    marks = _NEW_TEXT.finditer(text) if "newdoc" in text else ()
+    rows, comments = _rows(path, text)
+    marks = filter(None, map(partial(_NEW_TEXT.match, text), comments.tolist()))
     names = {0: ""} | {
-        int(rows.starts.searchsorted(mark.start())): (mark[1] or "").strip()
-        for mark in marks
-        if text[mark.start() - 1 : mark.start()] in "\n\ufeff"
+        int(rows.starts.searchsorted(mark.start())): (mark[1] or "").strip() for mark in marks
     }
     bounds = [(start, stop) for start, stop in pairwise([*names, len(rows.starts)]) if start < stop]
     if len(bounds) < 2:
@@ -126,15 +125,15 @@ def _with_x_for_unspecified(tags: Stream) -> Stream:
     return replace(tags, ids=new_id[tags.ids], vocabulary=vocabulary)
 
 
-def _rows(path: Path, text: str) -> _Rows:
-    """The numbered lines: words, ranges of words, and the empty nodes that stand for elisions."""
-    if END in text:
-        raise FileError(path, Message("reading.conllu.nul"))
+def _rows(path: Path, text: str) -> tuple[_Rows, Ints]:
+    """The lines of words, ranges and empty nodes; and the character at which each comment starts."""
     declared = _DECLARED.match(text)
     names = declared[1].split() if declared else _STANDARD
     if _ID not in names or _FORM not in names:
         raise FileError(path, Message("reading.conllu.no_forms"))
     codes = to_codes(text + (_UNSPECIFIED if text.endswith("\n") else f"\n{_UNSPECIFIED}"))
+    if not codes.all():
+        raise FileError(path, Message("reading.conllu.nul"))
     starts, stops = _stripped_lines(text, codes)
     tabs = np.flatnonzero(codes == ord("\t"))
     is_blank = starts == stops
@@ -149,7 +148,7 @@ def _rows(path: Path, text: str) -> _Rows:
         )
     if _lacks_a_head(rows.where(rows.sentences == lines.sentences[-1])):
         raise FileError(path, Message("reading.conllu.cut_short"))
-    return rows
+    return rows, starts[~(is_row | is_blank)]
 
 
 def _stripped_lines(text: str, codes: Codes) -> tuple[Ints, Ints]:

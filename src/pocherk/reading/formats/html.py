@@ -63,6 +63,7 @@ _OPENING = re.compile(r"<(?:html|body)[\s>]", re.IGNORECASE)
 _CLOSING = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|a|span|div)(\s[^<>]*)?/>")
 _CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA).)*?)\]\]>", re.DOTALL)
+_XHTML = ' xmlns="http://www.w3.org/1999/xhtml"'
 _EPUB_TYPE = "{http://www.idpf.org/2007/ops}type"
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _PARTS = re.compile(
@@ -169,9 +170,10 @@ def _tree(path: Path, source: str) -> Element:
     """XHTML is read as XML if it is well formed, and all else by the rules of HTML5."""
     if "/1999/xhtml" in source[:1000] or source.lstrip().startswith("<?xml"):
         with suppress(FileError, etree.XMLSyntaxError):
-            root = xml_tree(path, source)
+            root = xml_tree(path, source.replace(_XHTML, "", 1))
             for element in root.iter():
-                element.tag = local_name(element).lower()
+                if element.tag not in _BLOCKS:
+                    element.tag = local_name(element).lower()
             return root
         # HTML5 would take the rest of the page for a title or a script, and CDATA for a comment.
         source = _SELF_CLOSED.sub(r"<\1\2></\1>", source)

@@ -175,15 +175,17 @@ def flatten(
     pieces: list[str] = []
     open_roles: list[Role] = []
     edges: list[Element] = []
-    edge = _PARAGRAPH + _PLACE + _PARAGRAPH
+    edge, block = _PARAGRAPH + _PLACE + _PARAGRAPH, Role.BLOCK
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         role = open_roles.pop() if event == "end" else role_of(element)
-        if element in sought and role is Role.BLOCK:
+        if role is block and element in sought:
             pieces.append(edge)
             edges.append(element)
         if event == "end":
-            pieces += role.after, (element.tail or "") if open_roles else ""
+            tail = (element.tail or "") if open_roles else ""
+            # Without the line ends that only lay the file out, most books have none to settle.
+            pieces += role.after, tail.lstrip() if role is block else tail
             continue
         open_roles.append(role)
         if len(open_roles) > MAX_NESTING:
@@ -236,7 +238,7 @@ def _settle(text: str) -> Iterable[str]:
     if _GAP in text:
         text = re.sub(rf"{_GAP}(?<=\w{_GAP}){_GAP}*+(?=\w)", " ", text).replace(_GAP, "")
     # A hyphen keeps its line end, so that the tokenizer can tell a broken word from a compound.
-    for hyphen in filter(text.__contains__, _HYPHENS):
+    for hyphen in filter(text.__contains__, _HYPHENS) if "\n" in text else ():
         text = text.replace(hyphen + "\n", hyphen + _PAGE)
     text = single_spaced(text.replace("\u2028", _LINE))
     if _JOIN in text:
@@ -245,5 +247,6 @@ def _settle(text: str) -> Iterable[str]:
         # Between the halves of a word, a page's foot and the next one's head have lines too.
         text = re.sub(f"([{_HYPHENS}])[ {_LINE}]*+{_PAGE}[ {_PAGE}{_LINE}]*", rf"\1{_LINE}", text)
         text = _SPACES.sub(" ", text.replace(_PAGE, ""))
-    text = "\n".join(map(str.strip, text.split(_LINE)))
+    if _LINE in text:
+        text = "\n".join(map(str.strip, text.split(_LINE)))
     return filter(None, map(str.strip, text.split(_PARAGRAPH)))
