@@ -49,8 +49,8 @@ from pocherk.reading.document import Document
 from pocherk.reading.formats import split_name
 from pocherk.reading.labels import Label
 from pocherk.reading.loader import Instructions, read_sources
-from pocherk.reading.opening import Source
 from pocherk.reading.number_tables import NumberTable, is_number_table, read_number_table
+from pocherk.reading.opening import Source
 from pocherk.reading.path_patterns import PathPattern
 from pocherk.reading.recurring import cut_recurring, find_recurring
 from pocherk.reading.tokenizing import Tokenizer, require_tokenizer, tokenizer_name

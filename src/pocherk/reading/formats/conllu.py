@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from pocherk.core.arrays import Codes, Flags, Ints, bounds_of, from_codes, span_positions, to_codes
+from pocherk.core.arrays import Codes, Flags, Ids, Ints, bounds_of, from_codes, to_codes
 from pocherk.core.errors import FileError
+from pocherk.core.kernel import Kernel
 from pocherk.core.message import Message
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Interner, Vocabulary
@@ -22,6 +23,7 @@ _STANDARD = (_ID, _FORM, _LEMMA, _UPOS, "XPOS", "FEATS", _HEAD, "DEPREL", "DEPS"
 _DECLARED = re.compile(r"\s*# *global\.columns *=([^\r\n]*)")
 _NEW_TEXT = re.compile(r"# *newdoc\b(?: +id *= *([^\r\n]*))?")
 _UNSPECIFIED = "_"
+_TAB, _NEWLINE, _SPACE = map(ord, "\t\n ")
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class _Rows:
 
     names: Sequence[str]
     codes: Codes
-    tabs: Ints
+    tabs: Ids
     starts: Ints
     stops: Ints
     first_tabs: Ints
@@ -48,15 +50,15 @@ class _Rows:
         return _Rows(self.names, self.codes, self.tabs, *(array[chosen] for array in of_rows))
 
     def spans(self, name: str) -> tuple[Ints, Ints]:
-        """A column that CoNLL-U Plus leaves out is read from the mark that ends ``codes``."""
+        """A column that CoNLL-U Plus leaves out is empty."""
         if name not in self.names:
-            return np.full_like(self.starts, len(self.codes) - 1), np.full_like(
-                self.starts, len(self.codes)
-            )
+            return self.starts, self.starts
         column = self.names.index(name)
-        starts = self.tabs[self.first_tabs + (column - 1)] + 1 if column else self.starts
-        is_last = column == len(self.names) - 1
-        return starts, self.stops if is_last else self.tabs[self.first_tabs + column]
+        starts = self._tab(column - 1) + 1 if column else self.starts
+        return starts, self.stops if column == len(self.names) - 1 else self._tab(column)
+
+    def _tab(self, number: int) -> Ints:
+        return self.tabs[number:].take(self.first_tabs).astype(np.int64)
 
     def column(self, name: str) -> Stream:
         return self.numbered(*self.spans(name))
@@ -67,7 +69,8 @@ class _Rows:
         return Stream.end_to_end(ids, [len(ids)], Vocabulary(*interner.packed))
 
     def is_unspecified(self, starts: Ints, stops: Ints) -> Flags:
-        return (stops - starts == 1) & (self.codes[starts] == ord(_UNSPECIFIED))
+        is_mark = (stops - starts == 1) & (self.codes[starts] == ord(_UNSPECIFIED))
+        return is_mark | (stops == starts)
 
 
 def read(path: Path, data: bytes) -> Document | list[Document]:
@@ -107,7 +110,7 @@ def _document(rows: _Rows) -> Document:
         return Document(text)
     annotation = Annotation(
         words.numbered(*forms),
-        words.numbered(*np.where(has_no_lemma, forms, lemmas)),
+        words.numbered(*(np.where(has_no_lemma, *it) for it in zip(forms, lemmas, strict=True))),
         _with_x_for_unspecified(words.numbered(*tags)),
         places,
     )
@@ -120,7 +123,7 @@ def _each(column: Stream, test: Callable[[str], bool]) -> Flags:
 
 
 def _with_x_for_unspecified(tags: Stream) -> Stream:
-    names = ["X" if tag == _UNSPECIFIED else tag for tag in tags.vocabulary.strings]
+    names = ["X" if tag in (_UNSPECIFIED, "") else tag for tag in tags.vocabulary.strings]
     vocabulary, new_id = Vocabulary.of(names).distinct()
     return replace(tags, ids=new_id[tags.ids], vocabulary=vocabulary)
 
@@ -131,16 +134,15 @@ def _rows(path: Path, text: str) -> tuple[_Rows, Ints]:
     names = declared[1].split() if declared else _STANDARD
     if _ID not in names or _FORM not in names:
         raise FileError(path, Message("reading.conllu.no_forms"))
-    codes = to_codes(text + (_UNSPECIFIED if text.endswith("\n") else f"\n{_UNSPECIFIED}"))
-    if not codes.all():
+    codes = to_codes(text if text.endswith("\n") else text + "\n")
+    if not codes.min():
         raise FileError(path, Message("reading.conllu.nul"))
-    starts, stops = _stripped_lines(text, codes)
-    tabs = np.flatnonzero(codes == ord("\t"))
+    tabs, starts, stops, first_tabs, tab_counts = _lines(text, codes)
     is_blank = starts == stops
     is_row = ~is_blank & (codes[starts] != ord("#"))
-    lines = _Rows(names, codes, tabs, starts, stops, tabs.searchsorted(starts), np.cumsum(is_blank))
+    lines = _Rows(names, codes, tabs, starts, stops, first_tabs, np.cumsum(is_blank))
     rows = lines.where(is_row)
-    if (malformed := ~_is_well_formed(rows)).any():
+    if (malformed := ~_is_well_formed(rows, tab_counts[is_row])).any():
         number = int(np.flatnonzero(is_row)[malformed.argmax()]) + 1
         raise FileError(
             path,
@@ -151,23 +153,45 @@ def _rows(path: Path, text: str) -> tuple[_Rows, Ints]:
     return rows, starts[~(is_row | is_blank)]
 
 
-def _stripped_lines(text: str, codes: Codes) -> tuple[Ints, Ints]:
-    """Where lines start and stop, less white space and the byte order marks of joined files."""
-    stops = np.flatnonzero(codes == ord("\n"))
-    starts = np.append(0, stops[:-1] + 1)
+def _lines(text: str, codes: Codes) -> tuple[Ids, Ints, Ints, Ints, Ints]:
+    """Where the tabs are; and each line's start, stop, first tab and number of tabs.
+
+    Lines lose the white space at their ends, and the byte order marks of joined files.
+    """
+    tabs, ends, totals = (np.empty(len(codes), np.int32) for _ in range(3))
+    count = _find_separators(codes, tabs=tabs, ends=ends, totals=totals, steps=len(codes))
+    stops, passed = ends[:count].astype(np.int64), totals[:count].astype(np.int64)
+    tabs = tabs[: passed[-1]]
+    starts, first_tabs = np.append(0, stops[:-1] + 1), np.append(0, passed[:-1])
     first, last = codes[starts].view("U1"), codes[stops - 1].view("U1")
     is_padded = np.strings.isspace(first) | np.strings.isspace(last) | (first == "\ufeff")
-    for line in np.flatnonzero(is_padded & (starts < stops)):
+    for line in (padded := np.flatnonzero(is_padded & (starts < stops))):
         kept = text[starts[line] : stops[line]].rstrip()
         stops[line] = starts[line] + len(kept)
         starts[line] = stops[line] - len(kept.lstrip().removeprefix("\ufeff"))
-    return starts, stops
+    first_tabs[padded], passed[padded] = tabs.searchsorted(
+        np.array([starts[padded], stops[padded]], np.int32)
+    )
+    return tabs, starts, stops, first_tabs, passed - first_tabs
 
 
-def _is_well_formed(rows: _Rows) -> Flags:
-    is_right = rows.tabs.searchsorted(rows.stops) - rows.first_tabs == len(rows.names) - 1
+@Kernel
+def _find_separators(codes: Codes, tabs: Ids, ends: Ids, totals: Ids) -> int:
+    """The tabs, each line's end, and the number of tabs before that."""
+    tab = line = 0
+    for at in range(len(codes)):
+        tabs[tab] = at
+        tab += codes[at] == _TAB
+        if codes[at] == _NEWLINE:
+            ends[line], totals[line] = at, tab
+            line += 1
+    return line
+
+
+def _is_well_formed(rows: _Rows, tab_counts: Ints) -> Flags:
+    is_right: Flags = tab_counts == len(rows.names) - 1
     whole = rows.where(is_right)
-    is_numbered = np.strings.isdecimal(whole.codes[whole.spans(_ID)[0]].view("U1"))
+    is_numbered = np.strings.isdecimal(whole.codes.take(whole.spans(_ID)[0]).view("U1"))
     is_right[is_right] = is_numbered & np.less(*whole.spans(_FORM))
     return is_right
 
@@ -197,9 +221,19 @@ def _is_unspaced(rows: _Rows, numbers: Stream) -> Flags:
 def _spelled_out(words: _Rows, starts: Ints, stops: Ints, is_unspaced: Flags) -> tuple[str, Ints]:
     """The text of these forms, and the character at which each starts in it."""
     ends_sentence = np.diff(words.sentences, append=-1) != 0
-    has_gap = ends_sentence | ~is_unspaced
-    lengths = stops - starts + has_gap
-    bounds = bounds_of(lengths)
-    codes = words.codes[span_positions(starts, lengths)]
-    codes[bounds[1:][has_gap] - 1] = np.where(ends_sentence[has_gap], ord("\n"), ord(" "))
-    return from_codes(codes[:-1]), bounds[:-1]
+    gaps = np.where(ends_sentence, _NEWLINE, _SPACE * ~is_unspaced)
+    bounds = bounds_of(stops - starts + (gaps > 0))
+    spelled = np.empty(bounds[-1], np.uint32)
+    _spell(words.codes, starts, stops, gaps, spelled=spelled, steps=len(spelled))
+    return from_codes(spelled[:-1]), bounds[:-1]
+
+
+@Kernel
+def _spell(codes: Codes, starts: Ints, stops: Ints, gaps: Ints, spelled: Codes) -> None:
+    size = 0
+    for word in range(len(starts)):
+        for at in range(starts[word], stops[word]):
+            spelled[size] = codes[at]
+            size += 1
+        spelled[size] = gaps[word]
+        size += gaps[word] > 0
