@@ -50,6 +50,9 @@ def test_a_message_has_its_sender_and_date(read):
         f"{OWN}\n\nOn Mon, 4 May 2020 at 09:00, Editor <\neditor@example.org> wrote:\n\n> {OTHER}",
         f"{OWN}\nOn Mon, 4 May 2020 at 09:00, Editor <editor@example.org>\nwrote:\n> {OTHER}",
         f"Editor wrote:\n> {OTHER}\n>> again\n\nThe figures look\n> {OTHER}\nfine to me",
+        f"On 4 May 2020 at 09:00, Editor <e@example.org> wrote:\n| {OTHER}\n|\n| | and\n\n{OWN}",
+        f"Editor wrote:\n |{OTHER}\nThe figures look\n| > {OTHER}\nfine to me",
+        f"Editor wrote:\n ED> {OTHER}\n ИП>> again\n\n{OWN}",
         f"{OWN}\n\nOn Monday, May 4, 2020, 9:00 AM, Editor wrote:\n\n{OTHER}",
         f"{OWN}\n\nпн, 4 мая 2020 г. в 09:00, Редактор <editor@example.org>:\n\n> {OTHER}",
         f'{OWN}\n\n04.05.2020, 09:00, "Редактор" <editor@example.org>:\n{OTHER}',
@@ -80,6 +83,8 @@ def test_only_the_senders_words_count(read, body):
     [
         "In 1880 the critic wrote:\nnothing at all",
         "Here is what you said:\n> quoted\nand I agree",
+        "My table:\n| pens | two |\n| ink | none |\n|x| is small",
+        "He put <in\nbrackets> a word",
         "First part\n--\n\nSecond part",
         "From: the start\nwe went on",
         "On Monday at 9:00 we need these:\npens",

@@ -36,6 +36,8 @@ _PARTICLE = re.compile(
     r"|(?P<name>la|le|du|di|da|al|el|ben|bin|mac|ван|ла|ле|дю|ди|да|аль|эль|бен)",
     re.IGNORECASE,
 )
+# Universal Dependencies names a file for its language and treebank: ru_gsd-ud-dev.
+_TREEBANK = re.compile(r"[a-z]{2,3}(?:_[a-z\d]+)?-ud-(?:train|dev|test)(?![a-z])")
 _NEARLY_ALL = 0.9
 
 Splitter = Callable[[str], Naming]
@@ -129,7 +131,8 @@ def _with_dashes(stems: Sequence[str], dashed: Sequence[Naming], plain: Layout) 
 
 def _reading(pattern: str, parts: Sequence[str], stems: Sequence[str], split: Splitter) -> Layout:
     """A name whose part gives no author is all title."""
-    found = zip(map(split, parts), stems, strict=True)
+    splits = (Naming(None, part) if _TREEBANK.match(part) else split(part) for part in parts)
+    found = zip(splits, stems, strict=True)
     namings = [
         Naming(it.author, it.title or stem, "file")
         if it.author and any(map(str.isalpha, it.author))

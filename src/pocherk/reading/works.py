@@ -41,6 +41,11 @@ _CHAPTER = re.compile(
     r"|(?:prologue|epilogue|preface|пролог|эпилог|предисловие)$)",
     re.IGNORECASE,
 )
+_RULERS = """richard henry edward charles george william james john philipp?e? louis henri heinrich
+friedrich frederick karl carlos otto napol[eé]on alexander alexandr peter petr paul pavel ivan
+nicholas nikola[iy] catherine ekaterina elizabeth ричард генрих эдуард карл людовик филипп фридрих
+наполеон александр п[её]тр павел иван иоанн николай екатерина елизавета"""
+_RULER = re.compile(rf"{_START}(?:{'|'.join(_RULERS.split())})$", re.IGNORECASE)
 _CATALOGUES = ("pg", "id")
 """Before the number of a whole work in a library, as in Gutenberg's pg158."""
 _EDGE = " _-.,([#№/–—"
@@ -67,14 +72,15 @@ def split_volume(title: str) -> Title:
     """
     >>> split_volume("VoynaIMir2").base, split_volume("Война и мир. Том II").base
     ('VoynaIMir', 'Война и мир')
-    >>> split_volume("pg158").base
-    'pg158'
+    >>> split_volume("pg158").base, split_volume("Richard II").base
+    ('pg158', 'Richard II')
     """
     named = _NAMED_VOLUME.search(title)
     number = named or _LAST_NUMBER.search(title)
     if number:
         base = title[: number.start()].rstrip(_EDGE)
-        if any(character.isalpha() for character in base) and base not in _CATALOGUES:
+        is_regnal = not named and number[0][0].isalpha() and _RULER.search(base)
+        if any(map(str.isalpha, base)) and base not in _CATALOGUES and not is_regnal:
             return Title(base, named=named is not None)
     return Title(title)
 
@@ -82,7 +88,18 @@ def split_volume(title: str) -> Title:
 def group_volumes(titles: Sequence[str]) -> list[tuple[str, list[int]]]:
     """The works of one author: each one's title, and the positions of its texts in `titles`."""
     parts = [split_volume(title) for title in titles]
-    groups = _by_title([part.base for part in parts])
+    # Richard2 and Richard3 are kings, unless a first volume stands beside them.
+    begun = {
+        comparable(part.base)
+        for part, title in zip(parts, titles, strict=True)
+        if part.named or not re.search("[2-9]", title[len(part.base) :])
+    }
+    groups = _by_title(
+        [
+            title if comparable(part.base) not in begun and _RULER.search(part.base) else part.base
+            for part, title in zip(parts, titles, strict=True)
+        ]
+    )
     if len(groups) == 1 and not any(part.named for part in parts):
         # A series that is all an author has (essay1, essay2...) numbers works, not volumes.
         return _by_title(titles)

@@ -10,7 +10,10 @@ _LONGEST_ATTRIBUTION = 300
 _SIGNATURE_LINES, _SIGNATURE_WIDTH = 8, 72
 
 # Patterns of whole lines start at the line end before, which is much quicker to find than "^".
-_QUOTED = re.compile(r"\n[ \t]{0,4}>.*(?:\n[ \t]{0,4}>.*)*")
+# Besides ">", programs put the writer's initials before it, or a bar: but a table's row has more.
+_QUOTED_LINE = r"[ \t]{0,4}+(?:>|[A-ZА-ЯЁ]{2,3}>++(?!\S)|\|[ |>]*+(?!.*\|)).*"
+_QUOTED = re.compile(rf"\n{_QUOTED_LINE}(?:\n{_QUOTED_LINE})*")
+_QUOTED_NEXT = re.compile(rf"\s{{0,19}}{_QUOTED_LINE}")
 _WROTE = (
     r"wrote|writes|пишет|(?:на)?писал(?:а|и| ?\(а\))?|написав(?:\(ла\))?|schrieb|a écrit|escribió"
     r"|ha scritto|schreef|escreveu|napisał(?:\(a\))?"
@@ -54,6 +57,7 @@ _MARKUP = re.compile(
     r"|<(?:https?://|mailto:|tel:)[^<>\s]*>"  # The target of a link, after its words.
     r"|-----BEGIN PGP (?:SIGNED MESSAGE-----(?:\nHash:.*)?|(?s:.*))"
 )
+_SIGNS_OF_MARKUP = ("[", "\ufffc", "<", "-----BEGIN")
 
 
 def not_the_senders(body: str) -> list[Span]:
@@ -78,7 +82,10 @@ def _foreign(body: str) -> list[Span]:
         if mark[1] or _is_like_a_signature(body[mark.end() : stop]):
             spans.append(Span("signature", "", mark.start(), len(body)))
             break
-    return [*spans, *spans_of("signature", _PROGRAMS_OWN, body), *spans_of("markup", _MARKUP, body)]
+    spans += spans_of("signature", _PROGRAMS_OWN, body)
+    if any(map(body.__contains__, _SIGNS_OF_MARKUP)):
+        spans += spans_of("markup", _MARKUP, body)
+    return spans
 
 
 def _is_like_a_signature(rest: str) -> bool:
@@ -92,10 +99,10 @@ def _attributions(body: str) -> Iterator[Span]:
     for colon in _ENDS_IN_COLON.finditer(body):
         start, stop = _start_of_attribution(body, colon.start()), colon.end()
         line = body[start:stop].replace("\n", " ").strip()
-        if len(line) > _LONGEST_ATTRIBUTION or line.startswith(">"):
+        if len(line) > _LONGEST_ATTRIBUTION or _QUOTED_NEXT.match(line):
             continue
         signs = [bool(sign.search(line)) for sign in (_DATE, _ADDRESS, _VERB)]
-        if body[stop : stop + 20].lstrip().startswith(">"):
+        if _QUOTED_NEXT.match(body, stop):
             if sum(signs) > 1 or _NAME_AND_VERB.fullmatch(line) or _is_stamped(line):
                 yield Span("quote", "", start, stop)
         # "In 1880 Chekhov wrote:" is the sender's own sentence.
