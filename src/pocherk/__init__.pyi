@@ -16,12 +16,12 @@ from .api.extractors import CharNgramsExtractor as CharNgramsExtractor
 from .api.extractors import WordsExtractor as WordsExtractor
 from .api.loading import index as index
 from .api.loading import load as load
-from .api.loading import read_distances as read_distances
-from .api.loading import read_table as read_table
-from .api.loading import read_words as read_words
 from .api.loading import samples as samples
 from .api.reporting import report as report
 from .api.searching import concordance as concordance
+from .api.stored_tables import read_distances as read_distances
+from .api.stored_tables import read_table as read_table
+from .api.stored_tables import read_words as read_words
 from .core import __version__ as __version__
 from .core.corpus import Corpus as Corpus
 from .core.corpus import Text as Text

@@ -1,13 +1,10 @@
-"""``pocherk.load`` and its kin: from texts, indexes, tables and word lists on disk to data."""
+"""``pocherk.load`` and its kin: from texts and indexes to a corpus."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from pocherk.analyses.distances import Distances
 from pocherk.api.arguments import (
     Authors,
     Loadable,
@@ -16,16 +13,13 @@ from pocherk.api.arguments import (
     Texts,
     as_corpus,
     as_metadata,
-    as_path,
     as_pattern,
-    entries_named,
     is_frame,
     paths_in,
     require_alike,
 )
 from pocherk.api.shaping import Join, Request, Split, Where
-from pocherk.core.arrays import Floats
-from pocherk.core.corpus import PLACEHOLDER, Corpus, Entry, FrequencyTable
+from pocherk.core.corpus import PLACEHOLDER, Corpus, Entry
 from pocherk.core.errors import (
     FileError,
     PocherkError,
@@ -37,32 +31,25 @@ from pocherk.core.errors import (
 )
 from pocherk.core.memory import paused_collection
 from pocherk.core.message import Message, sentences
-from pocherk.core.settings import SPELLING, Settings, recorded
+from pocherk.core.settings import SPELLING, Settings
 from pocherk.features.joining import join_corpora
 from pocherk.features.shaping import shaped
 from pocherk.features.units import derive_units, recounted
 from pocherk.features.unlike_spelling import unlike_division
 from pocherk.features.windows import cut_into_samples
-from pocherk.reading.authorship import identify
+from pocherk.reading.authorship import Identification, identify
 from pocherk.reading.discovery import discover
 from pocherk.reading.document import Document
 from pocherk.reading.formats import split_name
 from pocherk.reading.labels import Label
-from pocherk.reading.loader import Instructions, read_sources
-from pocherk.reading.number_tables import NumberTable, is_number_table, read_number_table
+from pocherk.reading.loader import Instructions, Loaded, read_sources
+from pocherk.reading.number_tables import is_number_table
 from pocherk.reading.opening import Source
 from pocherk.reading.path_patterns import PathPattern
 from pocherk.reading.recurring import cut_recurring, find_recurring
 from pocherk.reading.tokenizing import Tokenizer, require_tokenizer, tokenizer_name
-from pocherk.reading.word_lists import read_word_list
-from pocherk.storage.container import archive_kind, refuse_outputs, replacing
+from pocherk.storage.container import archive_kind, refuse_outputs
 from pocherk.storage.indexes import read_index, write_index
-
-_ROUNDING = 1e-3
-_LAYOUTS = (
-    "stylo's .txt has words in rows and percentages; a CSV or xlsx file has texts in rows and "
-    "shares from 0 to 1."
-)
 
 
 def load(
@@ -126,12 +113,18 @@ def load(
     shaping = Request.of(split, where, join).alone()
     paths = paths_in(source)
 
-    def read(paths: list[Path] | None, settings: Settings, naming: Any) -> Corpus:
+    def read(paths: list[Path] | None, settings: Settings, is_named: bool = True) -> Corpus:
         sources, skipped = _sources(source, paths, table, text_column)
         keep = keep_text or bool(settings.chars or shaping)
-        instructions = Instructions(settings, tokenizer, keep, text_column)
-        cuts = not (keep_recurring or settings.like_stylo)
-        return _read(sources, skipped, instructions, naming, skip_bad, scheduler, cuts)
+        naming = (table, pattern) if is_named else (None, None)
+        # With a mass of messages, the collector would take a third of the time.
+        with paused_collection():
+            instructions = Instructions(settings, tokenizer, keep, text_column)
+            loaded = read_sources(sources, instructions, scheduler)
+            if loaded.errors and not (skip_bad and loaded.readings):
+                raise UnreadableFilesError(loaded.errors, can_skip=bool(loaded.readings))
+            found = identify([reading.label for reading in loaded.readings], *naming)
+            return _corpus(loaded, found, skipped, settings, keep_recurring)
 
     seen = len(source.notes) if isinstance(source, Corpus) else 0
     if isinstance(source, Corpus):
@@ -143,7 +136,7 @@ def load(
         if files := [path for path in paths or () if path not in stored]:
             # Files beside an index are read as its texts were.
             alike = replace(parts[0].settings or settings, tokenizer=settings.tokenizer)
-            parts.append(read(files, alike, (None, None)))
+            parts.append(read(files, alike, is_named=False))
             labels.append("files")
         require_alike(*parts)
         corpus = parts[0] if len(parts) == 1 else join_corpora(parts, labels)
@@ -151,9 +144,9 @@ def load(
     elif shaping and settings.unit != "words":
         # Lemmas and n-grams are worked out once, and only for what is left.
         in_words = settings.in_unit_of(Settings())
-        corpus = recounted(shaped(read(paths, in_words, (table, pattern)), shaping), settings)
+        corpus = recounted(shaped(read(paths, in_words), shaping), settings)
     else:
-        corpus = shaped(read(paths, settings, (table, pattern)), shaping)
+        corpus = shaped(read(paths, settings), shaping)
     for note in corpus.notes[seen:]:
         warn(note)
     return corpus
@@ -186,20 +179,13 @@ def read_strings(strings: Mapping[str, Any], settings: Settings) -> Corpus:
     return Corpus(tuple(Entry(it, None, it) for it in strings), units, settings, loaded.running)
 
 
-@paused_collection()  # With a mass of messages, the collector would take a third of the time.
-def _read(
-    sources: Sequence[Source],
+def _corpus(
+    loaded: Loaded,
+    found: Identification,
     skipped: list[FileError],
-    instructions: Instructions,
-    naming: tuple[Any, PathPattern | None],
-    skip_bad: bool,
-    scheduler: Any,
-    cuts_recurring: bool,
+    settings: Settings,
+    keep_recurring: bool,
 ) -> Corpus:
-    loaded = read_sources(sources, instructions, scheduler)
-    if loaded.errors and not (skip_bad and loaded.readings):
-        raise UnreadableFilesError(loaded.errors, can_skip=bool(loaded.readings))
-    found = identify([reading.label for reading in loaded.readings], *naming)
     entries = tuple(
         Entry(
             *(read.label.name, it.author, it.work, it.columns),
@@ -211,10 +197,11 @@ def _read(
         )
         for read, it in zip(loaded.readings, found.identities, strict=True)
     )
-    lines = [reading.lines for reading in loaded.readings] if cuts_recurring else []
+    is_whole = keep_recurring or settings.like_stylo
+    lines = [] if is_whole else [reading.lines for reading in loaded.readings]
     recurring = find_recurring(loaded.running, entries, lines)
     running, entries, of_lines = cut_recurring(loaded.running, entries, recurring)
-    units = derive_units(running, instructions.settings, [entry.name for entry in entries])
+    units = derive_units(running, settings, [entry.name for entry in entries])
     of_files = (note for reading in loaded.readings for note in reading.notes)
     notes = (
         *(Message("reading.skipped", line=line) for line in by_cause([*skipped, *loaded.errors])),
@@ -223,7 +210,7 @@ def _read(
         *found.notes,
         *of_lines,
     )
-    corpus = Corpus(entries, units, instructions.settings, running, recurring=recurring)
+    corpus = Corpus(entries, units, settings, running, recurring=recurring)
     return replace(corpus, notes=sentences([*notes, *unlike_division([corpus])]))
 
 
@@ -326,93 +313,3 @@ def _stored_label(entry: Entry, by_path: bool) -> Label:
         entry.columns.get("folder") if by_path else None,
         cells,
     )
-
-
-def read_table(
-    path: PathName, metadata: Metadata = None, *, authors: Authors = None
-) -> FrequencyTable:
-    """A frequency table, which can stand for a corpus wherever counts suffice."""
-    return _frequencies(read_number_table(file := as_path(path, "path")), file, metadata, authors)
-
-
-def _frequencies(
-    table: NumberTable, file: Path, metadata: Metadata, authors: Authors
-) -> FrequencyTable:
-    if table.is_square:
-        raise FileError(file, "holds distances, not frequencies. `pocherk cluster` takes those.")
-    names, words, values = table.rows, table.columns, table.values
-    if table.is_stylo:
-        names, words, values = words, names, values.T / 100
-    else:  # stylo's table may have been through a spreadsheet.
-        if _is_turned(values):
-            warn(Message("warning.words_in_rows", file=file))
-            names, words, values = words, names, values.T
-        exceed_one = values.sum(axis=1).min() > 1 + _ROUNDING
-        if exceed_one and (values % 1).any() and _falls(values.sum(axis=0)):
-            warn(Message("warning.percentages", file=file))
-            values = values / 100
-    if values.min() < 0 or values.sum(axis=1).max() > 1 + _ROUNDING:
-        raise FileError(
-            file, f"does not hold relative frequencies (z-scores? counts? totals?). {_LAYOUTS}"
-        )
-    if _is_turned(values):
-        raise FileError(file, f"seems to have its texts and words the other way round. {_LAYOUTS}")
-    return FrequencyTable(
-        entries_named(names, as_metadata(metadata), authors), tuple(words), values
-    )
-
-
-def read_distances(
-    path: PathName, metadata: Metadata = None, *, authors: Authors = None
-) -> Distances:
-    """A square table of distances, which can be drawn or clustered."""
-    return _distances(read_number_table(file := as_path(path, "path")), file, metadata, authors)
-
-
-def _distances(table: NumberTable, file: Path, metadata: Metadata, authors: Authors) -> Distances:
-    if odd := sorted(set(table.rows) ^ set(table.columns)):
-        raise FileError(
-            file,
-            f"is not a square table of distances: {listed(map(repr, odd), 4)} must each have both "
-            "a row and a column, under one name.",
-        )
-    column_of = {name: column for column, name in enumerate(table.columns)}
-    values = table.values[:, [column_of[name] for name in table.rows]]  # Rows may have been sorted.
-    if values.min() < -1e-9 or not np.allclose(values, values.T) or values.diagonal().max() > 1e-9:
-        raise FileError(
-            file, "is not a distance table: it must be symmetric, with zeros on the diagonal."
-        )
-    entries = entries_named(table.rows, as_metadata(metadata), authors)
-    values = np.maximum((values + values.T) / 2, 0)
-    np.fill_diagonal(values, 0)
-    return Distances(entries, entries, values, recorded(None, distances_from=file.name))
-
-
-def read_stored(path: Path, metadata: Path | None, authors: Authors) -> FrequencyTable | Distances:
-    """Whichever of the two a table of numbers is."""
-    table = read_number_table(file := as_path(path, "path"))
-    return (_distances if table.is_square else _frequencies)(table, file, metadata, authors)
-
-
-def read_words(path: PathName) -> list[str]:
-    """A word list, as text or xlsx. Blank lines and comments after ``#`` are skipped."""
-    return read_word_list(as_path(path, "path"))
-
-
-def write_words(words: Iterable[str], path: PathName) -> None:
-    with replacing(path) as file:
-        file.writelines(f"{word}\n".encode() for word in words)
-
-
-def _is_turned(values: Floats) -> bool:
-    """Whether it is the rows that are words."""
-    return _falls(values.sum(axis=1)) and not _falls(values.sum(axis=0))
-
-
-def _falls(sums: Floats) -> bool:
-    """As the words of a ranked list do, and texts hardly ever."""
-    if len(sums) < 20 or sums[0] <= 2 * sums[-1]:
-        return False
-    # Ranks by pooled counts follow these sums only roughly, so distant ranks are compared.
-    gap = len(sums) // 4
-    return bool(np.mean(sums[:-gap] >= sums[gap:]) > 0.95)

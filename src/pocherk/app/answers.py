@@ -10,7 +10,8 @@ from typing import Any
 from pocherk.analyses.attribution import Attribution
 from pocherk.analyses.report import Report
 from pocherk.api.attribution import Attributor
-from pocherk.api.loading import index, write_words
+from pocherk.api.loading import index
+from pocherk.api.stored_tables import write_words
 from pocherk.app import drafting
 from pocherk.app.cases import Case, digest
 from pocherk.app.evidence import evidence_of, hands_of

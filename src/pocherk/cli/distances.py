@@ -45,7 +45,7 @@ def table(
     stand for TEXTS in table, delta and cluster.
     """
     from pocherk.api.describing import word_table
-    from pocherk.api.loading import write_words
+    from pocherk.api.stored_tables import write_words
 
     keywords = selection.keywords()
     source = reading.load_counts(texts)
@@ -222,7 +222,7 @@ def cluster(
 
 def _load(paths: list[Path], reading: UnitOptions) -> Any:
     from pocherk.analyses.distances import Distances
-    from pocherk.api.loading import read_stored
+    from pocherk.api.stored_tables import read_stored
     from pocherk.reading.number_tables import is_number_table
 
     chooses_units = (

@@ -135,7 +135,7 @@ class UnitOptions(ReadOptions):
 
         If it is one ``side`` of two, the options for units may be meant for the other one.
         """
-        from pocherk.api.loading import read_table
+        from pocherk.api.stored_tables import read_table
         from pocherk.reading.number_tables import is_number_table
 
         paths = source if isinstance(source, list) else [source]
@@ -187,7 +187,7 @@ class WordOptions:
     def keywords(self) -> dict[str, Any]:
         """For the library's functions. What was not given is left to their defaults."""
         from pocherk.api.arguments import given
-        from pocherk.api.loading import read_words
+        from pocherk.api.stored_tables import read_words
 
         return given(
             words=self.words and read_words(self.words),

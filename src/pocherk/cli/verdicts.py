@@ -78,7 +78,7 @@ class FitOptions:
 
     def keywords(self) -> dict[str, Any]:
         """For ``fitted``."""
-        from pocherk.api.loading import read_words
+        from pocherk.api.stored_tables import read_words
 
         return asdict(self) | {"stopwords": self.stopwords and read_words(self.stopwords)}
 
