@@ -25,8 +25,9 @@ def test_whitening_agrees_with_the_plain_formulas():
 
     targets = random.normal(size=(2, 30))
     _, reflected = Samples(vectors, np.arange(len(vectors)), authors, shares).apart()
-    weights, errors = whiten(targets, reflected, works, authors, shares)
+    weights, lengths, errors = whiten(targets.astype(np.float32), reflected, works, authors, shares)
     assert weights == pytest.approx(targets @ inverse(authors), abs=1e-5)
+    assert lengths**2 == pytest.approx(np.diag(targets @ inverse(authors) @ targets.T), rel=1e-5)
     # The mean of two works errs by half their difference, in a metric that has not seen it.
     half = (vectors[:3].mean(axis=0) - vectors[3:6].mean(axis=0)) / 2
     assert errors[0] == pytest.approx(half @ inverse(np.minimum(works, 2)) @ half, rel=1e-5)

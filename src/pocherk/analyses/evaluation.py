@@ -127,9 +127,10 @@ class Resampler:
         masses = np.bincount(self._units, weights)
         random = np.random.default_rng(seed)
         self._worst, self._best = random.standard_gamma(0.5, (2, DRAWS)) * (masses @ masses)
-        # The first row leaves the weights as they are, and gives the estimate itself.
-        drawn = random.standard_exponential((DRAWS, len(masses)))
-        self._factors = np.vstack([np.ones(len(masses)), drawn]).T.copy()
+        # The first column leaves the weights as they are, and gives the estimate itself.
+        self._factors = np.ones((len(masses), 1 + DRAWS))
+        for drawn in np.array_split(self._factors.T[1:], 20):
+            drawn[:] = random.standard_exponential(drawn.shape)
         self._totals = masses @ self._factors
 
     def sums(self, labels: Ints, size: int, values: Floats | Flags | float = 1) -> Floats:

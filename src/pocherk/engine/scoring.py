@@ -149,10 +149,10 @@ class Marks(NamedTuple):
     """Shape (spans, methods, authors)."""
     as_passage: Floats
     """The same, drawn in to the spread that the span's passages have."""
-    distances: Floats
+    distances: Vectors
     """Shape (spans, authors + 1): the mean log of its passages' squared distances from each
     author, and from the middle of them all."""
-    kind_distances: Floats
+    kind_distances: Vectors
     """The same, in the few directions that tell kinds of text apart."""
     passages: Ints
     tokens: Ints
@@ -207,7 +207,7 @@ def mark(
     is_cut = passages.max(initial=1) > 1
     scores = np.full((len(spans), len(counters), authors), np.nan)
     as_passage = scores.copy() if is_cut else scores
-    distances = np.full((2, len(spans), authors + 1), np.nan)
+    distances = np.full((2, len(spans), authors + 1), np.nan, np.float32)
 
     def work(job: tuple[Fit, Ints]) -> None:
         fit, rows = job

@@ -17,6 +17,8 @@ from pocherk.features.style.counting import StyleCounter
 from pocherk.features.style.selection import Style, choose_style
 from pocherk.features.style.syntax import Tagged
 
+_FEATURES_AT_ONCE = 4096
+
 
 @dataclass(frozen=True, eq=False)
 class Samples:
@@ -92,8 +94,7 @@ class WhitenedScorer:
         origin = np.einsum("i,ij->j", pulls, targets).astype(np.float32)
         targets -= origin
         targets *= scale
-        weights, errors = whiten(targets, residuals, works, columns, shares)
-        lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", weights, targets), 1e-12), dtype=float)
+        weights, lengths, errors = whiten(targets, residuals, works, columns, shares)
         weights /= lengths[:, None].astype(np.float32)
         # A centre made of little text lies far from everything, its own author's new texts too.
         errors = _trusted(errors, masses, _has_works(works, columns))
@@ -240,20 +241,31 @@ def _norms(z: Vectors) -> Floats:
 
 def whiten(
     targets: Vectors, residuals: Vectors, works: Ints, authors: Ints, shares: Floats
-) -> tuple[Vectors, Floats]:
-    """``targets @ inv(R.T @ R + I)``, and the squared error of each author's centre in that metric.
+) -> tuple[Vectors, Floats, Floats]:
+    """``targets @ inv(R.T @ R + I)``, written over the targets; and in that metric, their lengths
+    and the squared error of each author's centre.
 
     ``R`` is the chunks' residuals in z-scores, as ``Samples.apart`` gives them.
     Adding ``I`` takes the covariance half way to its diagonal. By Woodbury's identity, the
-    matrix that is inverted is at most chunks by chunks.
+    matrix that is factored is only chunks by chunks.
     """
+    from scipy.linalg import cho_solve, cholesky, solve_triangular
+
+    products = residuals @ residuals.T
+    products[np.diag_indices_from(products)] += 1
+    factor = cholesky(products.T, lower=True, overwrite_a=True)
+    solved = cho_solve((factor, True), (targets @ residuals.T).T, overwrite_b=True).T
+    squares = np.zeros(len(targets))
+    for first in range(0, targets.shape[1], _FEATURES_AT_ONCE):
+        columns = slice(first, first + _FEATURES_AT_ONCE)
+        weights = targets[:, columns] - solved @ residuals[:, columns]
+        squares += np.einsum("ij,ij->i", weights, targets[:, columns])
+        targets[:, columns] = weights
     has_works = _has_works(works, authors)
     contrasts, owners = _contrasts(works, authors, shares, has_works)
-    solved = _ridge_solve(residuals, np.hstack([residuals @ targets.T, contrasts]))
-    weights = solved[:, : len(targets)].T.astype(np.float32) @ residuals
-    np.subtract(targets, weights, out=weights)
+    contrasts = solve_triangular(factor, contrasts, lower=True, overwrite_b=True)
     # Each contrast's squared length, had it not been part of the covariance (Sherman-Morrison).
-    spreads = 1 / np.einsum("ij,ij->j", contrasts, solved[:, len(targets) :]) - 1
+    spreads = 1 / np.einsum("ij,ij->j", contrasts, contrasts, dtype=float) - 1
     counts = np.bincount(owners, minlength=len(targets))
     spread = np.bincount(owners, spreads, len(targets)) / np.maximum(counts, 1)
     # The chunks of one work differ less than works do, so its author borrows from the others.
@@ -261,18 +273,10 @@ def whiten(
     borrows = ~has_works if has_works.any() else counts == 0
     if lenders.any():
         spread[borrows] = np.maximum(spread[borrows], spread[lenders].mean())
-    return weights, spread / np.bincount(authors, shares)
+    return targets, np.sqrt(np.maximum(squares, 1e-12)), spread / np.bincount(authors, shares)
 
 
-def _ridge_solve(rows: Vectors, right: Floats) -> Floats:
-    """``inv(rows @ rows.T + I) @ right``, by inverting the smaller of the two products."""
-    if len(rows) <= rows.shape[1]:
-        return np.linalg.solve((rows @ rows.T).astype(float) + np.eye(len(rows)), right)
-    wide = rows.astype(float)
-    return right - wide @ np.linalg.solve(wide.T @ wide + np.eye(wide.shape[1]), wide.T @ right)
-
-
-def _contrasts(works: Ints, authors: Ints, shares: Floats, has_works: Flags) -> tuple[Floats, Ints]:
+def _contrasts(works: Ints, authors: Ints, shares: Floats, has_works: Flags) -> tuple[Vectors, Ints]:
     """Unit vectors over the residuals, each setting a work against its author's others; its author.
 
     For an author of one work, each chunk is set against the rest of that work.
@@ -285,8 +289,8 @@ def _contrasts(works: Ints, authors: Ints, shares: Floats, has_works: Flags) -> 
     lasts = _runs(authors)[1] - 1
     rows, leans = np.delete(np.arange(len(works)), lasts), _leans(authors, shares)[owners]
     pivots = fractions[chosen] + leans * ((parts[lasts[owners]] == chosen) - fractions[chosen])
-    contrasts = (authors[rows, None] == owners) * -pivots
-    contrasts += parts[rows, None] == chosen
-    contrasts *= np.sqrt(shares[rows])[:, None]
-    contrasts /= np.sqrt(np.einsum("ij,ij->j", contrasts, contrasts))
-    return contrasts, owners
+    contrasts = (owners[:, None] == authors[rows]) * -pivots[:, None].astype(np.float32)
+    contrasts += chosen[:, None] == parts[rows]
+    contrasts *= np.sqrt(shares[rows], dtype=np.float32)
+    contrasts /= np.sqrt(np.einsum("ij,ij->i", contrasts, contrasts))[:, None]
+    return contrasts.T, owners
