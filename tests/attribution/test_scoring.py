@@ -11,19 +11,21 @@ from pocherk.engine.methods.whitened import Samples, whiten
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 
 
-def test_whitening_agrees_with_the_plain_formulas():
+@pytest.mark.parametrize("features", [4, 30])
+def test_whitening_agrees_with_the_plain_formulas(features, monkeypatch):
+    monkeypatch.setattr("pocherk.engine.methods.whitened._FEATURES_AT_ONCE", 16)
     random = np.random.default_rng(0)
     works, authors = np.repeat(np.arange(4), 3), np.repeat([0, 1], 6)
-    vectors, shares = random.normal(size=(12, 30)), np.full(12, 1 / 12)
+    vectors, shares = random.normal(size=(12, features)), np.full(12, 1 / 12)
 
     def residuals(groups):
         means = np.array([vectors[groups == group].mean(axis=0) for group in groups])
         return (vectors - means) * np.sqrt(shares)[:, None]
 
     def inverse(groups):
-        return np.linalg.inv(residuals(groups).T @ residuals(groups) + np.eye(30))
+        return np.linalg.inv(residuals(groups).T @ residuals(groups) + np.eye(features))
 
-    targets = random.normal(size=(2, 30))
+    targets = random.normal(size=(2, features))
     _, reflected = Samples(vectors, np.arange(len(vectors)), authors, shares).apart()
     weights, lengths, errors = whiten(targets.astype(np.float32), reflected, works, authors, shares)
     assert weights == pytest.approx(targets @ inverse(authors), abs=1e-5)

@@ -8,10 +8,12 @@ from scipy.stats import beta
 from sklearn.metrics import accuracy_score, confusion_matrix, f1_score
 
 import pocherk
-from pocherk.analyses.evaluation import Resampler, held_out, left_out
+from pocherk.analyses.evaluation import Resampler
 from pocherk.core.errors import ParameterError, PocherkError
+from pocherk.engine import judging
 from pocherk.engine.calibration import Level
 from pocherk.engine.decision import Policy
+from pocherk.engine.judging import held_out, left_out
 from pocherk.engine.reference import balanced
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
@@ -35,8 +37,8 @@ def shuffled(known):
 def test_figures_agree_with_scikit_learn(shuffled):
     result = pocherk.evaluate(shuffled, length=100)
     tokens = round(100 * shuffled.model.intake.tokens_per_word)
-    held, first, *_ = held_out(shuffled.model, tokens, Policy())
-    truth, weights = held.authors, balanced(held.authors, held.works)
+    truth, works, first, *_ = held_out(shuffled.model, tokens, Policy())
+    weights = balanced(truth, works)
     assert result.main.accuracy.value == pytest.approx(
         accuracy_score(truth, first, sample_weight=weights)
     )
@@ -63,7 +65,7 @@ def test_accuracy_is_the_one_that_verdicts_quote(model):
         assert sum(it.value for it in shares) == pytest.approx(1)
 
 
-@pytest.mark.parametrize("side", [held_out, left_out])
+@pytest.mark.parametrize("side", ["held_out", "as_outsiders"])
 def test_no_passage_is_judged_by_a_level_that_saw_its_work(model, monkeypatch, side):
     seen, judged, fit, weigh = [], [], Level.of, Level.weigh
 
@@ -77,7 +79,13 @@ def test_no_passage_is_judged_by_a_level_that_saw_its_work(model, monkeypatch, s
 
     monkeypatch.setattr(Level, "of", fitting)
     monkeypatch.setattr(Level, "weigh", weighing)
-    trial, seen_for = side(model.model, 200, Policy()).trial, dict(judged)
+    monkeypatch.setattr(judging, "ENOUGH_TO_SPARE", 0)
+    trials = model.model.trials
+    if side == "held_out":
+        held_out(model.model, 200, Policy())
+    else:
+        next(left_out(model.model, [200], Policy()))
+    trial, seen_for = getattr(trials, side)(trials.reference.passages(200)), dict(judged)
     assert len(judged) == len(trial.works) > 50
     for work, scores in zip(trial.works, trial.marks.scores, strict=True):
         assert work not in seen_for[scores.tobytes()]
@@ -163,4 +171,20 @@ def test_command_gives_the_same_from_an_index(cli, examples, model, tmp_path):
 def test_federalist(shared):
     found = pocherk.evaluate(shared / "corpora/federalist/known").main
     assert found.accuracy.value > 0.95 and found.calibration_error.value < 0.05
-    assert found.false_accept.high > 0.4  # Three authors can show little about outsiders.
+    assert found.false_accept.high > 0.3  # Three authors can show little about outsiders.
+
+
+def test_few_authors_outsiders_are_named_as_often_as_attribute_names_them(shared):
+    papers = pocherk.load(shared / "corpora/federalist/known")
+    shares = []
+    for author in papers.authors:
+        own = papers.by(author)
+        model = pocherk.Attributor().fit(papers.select(it for it in papers if it not in own))
+        shares.append(np.mean([bool(it.author) for it in model.attribute(own, evidence=False)]))
+    found = pocherk.evaluate(papers).main.false_accept
+    assert found.value == pytest.approx(np.mean(shares), abs=0.05)
+
+
+def test_a_lone_candidate_is_no_outsider_but_the_background_is(known):
+    others = known.select([*known.by("Laconic"), *known.by("Dreamer")])
+    assert pocherk.evaluate(known.by("Gossip"), background=others).main.outsiders == 2

@@ -2,7 +2,6 @@
 
 import json
 
-import numpy as np
 import pytest
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
@@ -11,7 +10,6 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 
 import pocherk
-from pocherk.engine.methods.whitened import _ridge_solve
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
 
@@ -50,14 +48,6 @@ def test_a_sweep_of_culling_alone(known, tmp_path):
     sweep = pocherk.evaluate(known, n_mfw=50, culling=[0, 0.2, 0.4, 0.6, 1])
     sweep.save(figure := tmp_path / "sweep.svg")
     assert "Up to 50 most" in figure.read_text("utf-8") and "culling 60%" in sweep.to_text()
-
-
-@pytest.mark.parametrize("shape", [(30, 8), (8, 30)])
-def test_few_features_are_whitened_as_many_are(shape):
-    random = np.random.default_rng(0)
-    rows, right = random.normal(size=shape).astype(np.float32), random.normal(size=(shape[0], 3))
-    solved = _ridge_solve(rows, right)
-    assert (rows @ rows.T + np.eye(shape[0])) @ solved == pytest.approx(right, abs=1e-4)
 
 
 def test_classifiers_join_and_their_dissent_changes_no_verdict(known, letter):

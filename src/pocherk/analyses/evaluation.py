@@ -2,21 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, astuple, dataclass, fields, replace
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.errors import PocherkError, counted
 from pocherk.core.message import Message, presenter
 from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Result, Table
-from pocherk.engine.calibration import Level, Weighed, can_be_tested
-from pocherk.engine.decision import FEWEST_WORDS, Policy, outcome_of
+from pocherk.engine.decision import FEWEST_WORDS, Policy
+from pocherk.engine.judging import Judged, held_out, left_out
 from pocherk.engine.model import Model
 from pocherk.engine.reference import Reference, balanced
-from pocherk.engine.trials import Trial
 
 Gap = Literal["no-held-out", "few-candidates"]
 """Why figures are missing: all of them, or those on outsiders."""
@@ -170,64 +168,20 @@ class Accuracy:
         return self._by_work.share(firsts == self._authors) if self._by_work else None
 
 
-class Judged(NamedTuple):
-    """Passages, each judged by a calibration that it did not help to set."""
-
-    trial: Trial
-    firsts: Ints
-    probabilities: Floats
-    """Of each passage's first candidate."""
-    outcomes: NDArray[np.str_]
-
-
-def held_out(model: Model, tokens: int, policy: Policy) -> Judged:
-    """The candidates' passages, wherever another book of theirs is left to know them by."""
-    trial = model.trials.at(tokens)
-    trial = trial.select(can_be_tested(trial, model.cohort))
-    return _judged(model, trial, tokens, policy, as_outsiders=False)
-
-
-def left_out(model: Model, tokens: int, policy: Policy) -> Judged:
-    """Everyone's passages, with their author left out."""
-    trials, candidates = model.trials, model.cohort.candidates
-    trial = trials.as_outsiders(trials.reference.thinned(trials.reference.passages(tokens)))
-    has_candidates = np.isfinite(trial.marks.scores[:, 0, :candidates]).any(axis=1)
-    trial = trial.select(np.flatnonzero(has_candidates))
-    return _judged(model, trial, tokens, policy, as_outsiders=True)
-
-
-def _judged(model: Model, trial: Trial, tokens: int, policy: Policy, as_outsiders: bool) -> Judged:
-    if not len(trial.authors):
-        return Judged(trial, trial.authors, np.zeros(0), np.zeros(0, str))
-    trials, prior = model.trials, model.calibration().prior
-    tokens = min(tokens, trials.passage)
-    own = trials.at(tokens)
-    folds = own.authors % trials.reference.folds if as_outsiders else own.folds
-
-    def weigh(fold: int, rows: Ints) -> Weighed:
-        level = Level.of(own.select(folds != fold), trials, tokens, model.weights, as_outsiders)
-        return level.weigh(trial.marks.select(rows), model.cohort, prior)
-
-    weighed = Weighed.in_groups(trial.folds, weigh)
-    outcomes = np.array([outcome_of(reason) for reason in policy.decide(weighed)])
-    firsts = weighed.logits[:, : model.cohort.candidates].argmax(axis=1)
-    return Judged(trial, firsts, weighed.probabilities.max(axis=1), outcomes)
-
-
 def performance(
     known: Reference, words: int, own: Judged, others: Judged, seed: int
 ) -> Performance:
-    held, outside, firsts = own.trial, others.trial, own.firsts
-    books = known.book_of_work[held.works]
-    works, outsiders = len(np.unique(books)), len(np.unique(outside.authors))
+    firsts = own.firsts
+    books = known.book_of_work[own.works]
+    works, outsiders = len(np.unique(books)), len(np.unique(others.authors))
     found = Performance(words, works, len(books), outsiders)
     if works < _FEWEST_WORKS:
         return replace(found, gaps=("no-held-out",))
-    weights = balanced(held.authors, books)
-    by_work, hits, size = Resampler(books, weights, seed), firsts == held.authors, len(known.names)
+    weights = balanced(own.authors, books)
+    by_work, hits, size = Resampler(books, weights, seed), firsts == own.authors, len(known.names)
     right, true, said = (
-        by_work.sums(labels, size, values)[:, np.unique(held.authors)]
-        for labels, values in ((held.authors, hits), (held.authors, 1), (firsts, 1))
+        by_work.sums(labels, size, values)[:, np.unique(own.authors)]
+        for labels, values in ((own.authors, hits), (own.authors, 1), (firsts, 1))
     )
     bands = np.minimum((own.probabilities * BANDS).astype(np.int64), BANDS - 1)
     gaps_in_bands = by_work.sums(bands, BANDS, own.probabilities - hits)
@@ -246,16 +200,16 @@ def performance(
     if outsiders < _FEWEST_WORKS:
         return replace(found, gaps=("few-candidates",))
     # An outsider's works all resemble the same candidates, so the author is what is independent.
-    by_author = Resampler(outside.authors, balanced(outside.authors, outside.works), seed)
+    by_author = Resampler(others.authors, balanced(others.authors, others.works), seed)
     return replace(found, false_accept=by_author.share(others.outcomes == "attributed"))
 
 
 def confusion(known: Reference, own: Judged) -> Confusion:
-    held, candidates = own.trial, known.names[: known.cohort.candidates]
-    tested, rows = np.unique(held.authors, return_inverse=True)
+    candidates = known.names[: known.cohort.candidates]
+    tested, rows = np.unique(own.authors, return_inverse=True)
     counts, masses = np.zeros((2, len(tested), len(candidates)))
     np.add.at(counts, (rows, own.firsts), 1)
-    np.add.at(masses, (rows, own.firsts), balanced(held.authors, known.book_of_work[held.works]))
+    np.add.at(masses, (rows, own.firsts), balanced(own.authors, known.book_of_work[own.works]))
     return Confusion(
         tuple(candidates[author] for author in tested),
         tuple(candidates),
@@ -264,11 +218,11 @@ def confusion(known: Reference, own: Judged) -> Confusion:
     )
 
 
-def author_scores(known: Reference, held: Trial, matrix: Confusion) -> tuple[AuthorScore, ...]:
+def author_scores(known: Reference, own: Judged, matrix: Confusion) -> tuple[AuthorScore, ...]:
     shares = np.reshape(matrix.shares, (-1, len(matrix.candidates)))
     said, scores = shares.sum(axis=0).tolist(), []
-    for author, row in zip(np.unique(held.authors).tolist(), shares, strict=True):
-        books, recall = known.book_of_work[held.works[held.authors == author]], float(row[author])
+    for author, row in zip(np.unique(own.authors).tolist(), shares, strict=True):
+        books, recall = known.book_of_work[own.works[own.authors == author]], float(row[author])
         scores.append(
             AuthorScore(
                 *(known.names[author], len(np.unique(books)), len(books), recall),
@@ -281,7 +235,7 @@ def author_scores(known: Reference, held: Trial, matrix: Confusion) -> tuple[Aut
 
 
 def work_scores(known: Reference, own: Judged) -> tuple[WorkScore, ...]:
-    works, scores = own.trial.works, []
+    works, scores = own.works, []
     first_text = np.unique(known.work_of_text, return_index=True)[1]
     for work in np.unique(works).tolist():
         counts = np.bincount(own.firsts[works == work], minlength=known.cohort.candidates)
@@ -324,20 +278,19 @@ def evaluate_model(
     known = model.trials.reference
     lengths, main = lengths_tried(known, length)
     require_passages(main)
-    by_length = []
-    for words in track(lengths, Message("working.lengths")):
-        tokens = round(words * known.tokens_per_word)
+    sizes, by_length = [round(it * known.tokens_per_word) for it in lengths], []
+    outsiders = left_out(model, sizes, policy)
+    for words, tokens in zip(track(lengths, Message("working.lengths")), sizes, strict=True):
         own = held_out(model, tokens, policy)
-        by_length.append(performance(known, words, own, left_out(model, tokens, policy), seed))
+        by_length.append(performance(known, words, own, next(outsiders), seed))
         if words == main:
             closely = own
-        del own  # Among many authors, one length's marks are large.
     matrix = confusion(known, closely)
     return Evaluation(
         by_length[lengths.index(main)],
         tuple(by_length),
         matrix,
-        author_scores(known, closely.trial, matrix),
+        author_scores(known, closely, matrix),
         work_scores(known, closely),
         tuple(sorted(set(model.authors) - set(matrix.authors))),
         {**settings, "length": length, "seed": seed},

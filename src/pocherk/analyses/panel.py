@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
 
-from pocherk.analyses.evaluation import Accuracy, Estimate, held_out, lengths_tried
+from pocherk.analyses.evaluation import Accuracy, Estimate, lengths_tried
 from pocherk.core.arrays import Ints
 from pocherk.core.errors import PocherkError, WrongTypeError
 from pocherk.core.message import Message
@@ -15,6 +15,7 @@ from pocherk.core.parallel import track
 from pocherk.core.result import Cell, Result, Table
 from pocherk.engine.comparing import Contest, Task, fold_tasks, testable_passages, usual_classifiers
 from pocherk.engine.decision import FEWEST_WORDS, Policy
+from pocherk.engine.judging import held_out
 from pocherk.engine.methods.classic import Classic, most_frequent
 from pocherk.engine.methods.whitened import Whitened
 from pocherk.engine.model import Examination, Model

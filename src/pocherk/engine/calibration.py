@@ -12,6 +12,7 @@ from pocherk.engine.reference import Cohort, Reference, balanced
 from pocherk.engine.scoring import Marks
 from pocherk.engine.trials import Trial, Trials
 from pocherk.engine.tuning import PRIOR, TUNING, Prior
+from pocherk.features.style.chance import Vectors
 
 LEAST_PROBABILITY = 0.9
 """For a name."""
@@ -325,7 +326,7 @@ def _combined(scores: Floats, gains: Floats, is_centred: bool = False) -> Floats
     return total - np.nanmean(total, axis=1, keepdims=True) if is_centred else total
 
 
-def _filled(values: Floats) -> Floats:
+def _filled(values: Floats | Vectors) -> Floats:
     """With 0 for an author whom the fit left out."""
     return np.where(np.isnan(values), 0, values)
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -84,6 +85,13 @@ class Reference:
         if known not in found:
             found[known] = _works_of(inspection, known)
         return cls(inspection.corpus, known, inspection, *found[known])
+
+    def without(self, authors: Ints) -> "Reference":
+        """As if these authors' texts had never been given. The others keep their order."""
+        is_kept = ~np.isin(self.author_of_text, authors)
+        corpus = self.corpus.select(compress(self.corpus, is_kept))
+        rest = Reference.of(corpus, int(is_kept[: self.known].sum()))
+        return replace(rest, is_spaced=self.is_spaced, scope=self.scope)
 
     @cached_property
     def names(self) -> list[str]:
@@ -167,6 +175,11 @@ class Reference:
     @cached_property
     def fold_of_bundle(self) -> Ints:
         return _holders(self.shares, self.bundles) % self.folds
+
+    @property
+    def author_fold_of_bundle(self) -> Ints:
+        """For leaving out whole authors."""
+        return self.author_of_bundle % self.folds
 
     @cached_property
     def bundle_weights(self) -> Floats:

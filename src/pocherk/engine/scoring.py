@@ -74,7 +74,8 @@ class Method(Protocol):
     def features(self) -> Features: ...
 
     @property
-    def settings(self) -> dict[str, Any]: ...
+    def settings(self) -> dict[str, Any]:
+        """As a result records them. Given to ``of`` as options, they make its like."""
 
     def counter(self, running: RunningText) -> Counter: ...
 

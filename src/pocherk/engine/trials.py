@@ -77,7 +77,7 @@ class Trials:
         """Between them they leave out every author, if there are enough."""
         if len(self.reference.names) < FEWEST_FOR_OUTSIDERS:
             return []
-        return self._folds(self._author_fold_of_bundle, "leaving_out")
+        return self._folds(self.reference.author_fold_of_bundle, "leaving_out")
 
     @cached_property
     def clarity(self) -> Floats:
@@ -103,7 +103,7 @@ class Trials:
 
     def as_outsiders(self, passages: Passages) -> Trial:
         """Each with its author left out; none, if there are too few authors for that."""
-        return self._trial(passages, self.author_folds, self._author_fold_of_bundle)
+        return self._trial(passages, self.author_folds, self.reference.author_fold_of_bundle)
 
     def without(self, works: Ints) -> Fit | None:
         """A fit that was not shown these works; None if they are all that some candidate has."""
@@ -118,10 +118,6 @@ class Trials:
     @cached_property
     def _kinds(self) -> Kinds:
         return Kinds.of(self.trainings[0])
-
-    @property
-    def _author_fold_of_bundle(self) -> Ints:
-        return self.reference.author_of_bundle % self.reference.folds
 
     def _fit(self, bundles: Flags) -> Fit:
         return Fit(tuple(training.fit(bundles) for training in self.trainings), self._kinds)

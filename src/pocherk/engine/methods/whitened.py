@@ -276,7 +276,9 @@ def whiten(
     return targets, np.sqrt(np.maximum(squares, 1e-12)), spread / np.bincount(authors, shares)
 
 
-def _contrasts(works: Ints, authors: Ints, shares: Floats, has_works: Flags) -> tuple[Vectors, Ints]:
+def _contrasts(
+    works: Ints, authors: Ints, shares: Floats, has_works: Flags
+) -> tuple[Vectors, Ints]:
     """Unit vectors over the residuals, each setting a work against its author's others; its author.
 
     For an author of one work, each chunk is set against the rest of that work.

@@ -1,0 +1,106 @@
+"""Verdicts on the trials' passages, each by a calibration that it did not help to set."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pocherk.core.arrays import Floats, Ints
+from pocherk.core.message import Message
+from pocherk.core.parallel import track
+from pocherk.engine.calibration import Calibration, Level, Weighed, can_be_tested
+from pocherk.engine.decision import Policy, outcome_of
+from pocherk.engine.model import Model
+from pocherk.engine.scoring import mark
+from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS, Trial, Trials
+
+ENOUGH_TO_SPARE = 12
+"""Among so many authors, the others' trials hardly change when a few are left out."""
+
+
+class Judged(NamedTuple):
+    """One row for each passage."""
+
+    authors: Ints
+    works: Ints
+    firsts: Ints
+    probabilities: Floats
+    """Of the first candidate."""
+    outcomes: NDArray[np.str_]
+
+    @classmethod
+    def of(cls, authors: Ints, works: Ints, weighed: Weighed, policy: Policy) -> "Judged":
+        firsts = weighed.logits[:, : weighed.log_ratios.shape[1]].argmax(axis=1)
+        outcomes = np.array([outcome_of(reason) for reason in policy.decide(weighed)])
+        return cls(authors, works, firsts, weighed.probabilities.max(axis=1), outcomes)
+
+
+_NOTHING = Judged(*np.zeros((3, 0), np.int64), np.zeros(0), np.zeros(0, str))  # type: ignore[call-arg]
+
+
+def held_out(model: Model, tokens: int, policy: Policy) -> Judged:
+    """The candidates' passages, wherever another book of theirs is left to know them by."""
+    trial = model.trials.at(tokens)
+    trial = trial.select(can_be_tested(trial, model.cohort))
+    return _judged(model, trial, tokens, policy, as_outsiders=False)
+
+
+def left_out(model: Model, lengths: Sequence[int], policy: Policy) -> Iterator[Judged]:
+    """At each length in tokens, everyone's passages with their author left out."""
+    trials, candidates = model.trials, model.cohort.candidates
+    reference = trials.reference
+    if FEWEST_FOR_OUTSIDERS <= len(reference.names) < ENOUGH_TO_SPARE:
+        folds = track(np.unique(reference.author_fold_of_bundle), Message("working.leaving_out"))
+        for parts in zip(*(_refitted(model, it, lengths, policy) for it in folds), strict=True):
+            yield Judged(*map(np.concatenate, zip(*parts, strict=True)))
+        return
+    for tokens in lengths:
+        trial = trials.as_outsiders(reference.thinned(reference.passages(tokens)))
+        has_candidates = np.isfinite(trial.marks.scores[:, 0, :candidates]).any(axis=1)
+        trial = trial.select(np.flatnonzero(has_candidates))
+        yield _judged(model, trial, tokens, policy, as_outsiders=True)
+
+
+def _refitted(model: Model, fold: int, lengths: Sequence[int], policy: Policy) -> list[Judged]:
+    """By a model that is made again, trials and all, without this fold's authors.
+
+    A candidate stands out more once a like author is gone. By the old trials, that author's
+    passages would pass for the candidate's own several times as often as they do in truth.
+    """
+    reference = model.trials.reference
+    is_out = reference.author_fold_of_bundle == fold
+    rest = np.unique(reference.author_of_bundle[~is_out])
+    if rest[0] >= model.cohort.candidates:
+        return [_NOTHING] * len(lengths)
+    others = reference.without(reference.author_of_bundle[is_out])
+    methods = [it.of(others, **it.settings) for it in model.methods]
+    trials, counters = Trials.of(others, methods), [it.counter(reference.running) for it in methods]
+    calibration, judged = Calibration.of(trials, model.weights), []
+    for tokens in lengths:
+        spans, bundles = reference.passages(tokens)
+        spans, bundles = spans.select(np.flatnonzero(is_out[bundles])), bundles[is_out[bundles]]
+        if not len(bundles):
+            judged.append(_NOTHING)
+            continue
+        jobs = [(trials.whole, np.arange(len(spans)))]
+        weighed = calibration.weigh(mark(counters, spans, jobs, len(rest), trials.passage))
+        owners = reference.author_of_bundle[bundles], reference.work_of_bundle[bundles]
+        found = Judged.of(*owners, weighed, policy)
+        judged.append(found._replace(firsts=rest[found.firsts]))
+    return judged
+
+
+def _judged(model: Model, trial: Trial, tokens: int, policy: Policy, as_outsiders: bool) -> Judged:
+    if not len(trial.authors):
+        return _NOTHING
+    trials, prior = model.trials, model.calibration().prior
+    tokens = min(tokens, trials.passage)
+    own = trials.at(tokens)
+    folds = trials.reference.author_fold_of_bundle[own.bundles] if as_outsiders else own.folds
+
+    def weigh(fold: int, rows: Ints) -> Weighed:
+        level = Level.of(own.select(folds != fold), trials, tokens, model.weights, as_outsiders)
+        return level.weigh(trial.marks.select(rows), model.cohort, prior)
+
+    return Judged.of(trial.authors, trial.works, Weighed.in_groups(trial.folds, weigh), policy)
