@@ -32,7 +32,7 @@ def render(report: Report) -> str:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: say.printed(value),
+        finalize=say.printed,
     )
     environment.tests["missing"] = lambda part: isinstance(part, Missing)
     environment.filters |= {"show": say.show, "sort_key": tables.sort_key, "breakable": _breakable}
