@@ -39,13 +39,26 @@ def test_variants_by_hand():
         assert "".join(by_word(pocherk.contrast(a, b, segment_size=2, variant=variant))) == order
 
 
+@pytest.mark.parametrize("variant", ["craig", "log", "eder"])
+@pytest.mark.parametrize("n", [0, 1, 25, None])
+def test_each_end_is_that_of_the_whole_list_though_words_tie(variant, n):
+    texts = drawn(4, 10)
+    for text in texts[:5]:
+        text[::20] = ["tell", "told"] * 5
+    result = pocherk.contrast(texts[:5], texts[5:], segment_size=50, variant=variant)
+    assert result.preferred(n) == [it for it in result.words if it.zeta > 0][:n]
+    assert result.avoided(n) == [it for it in reversed(result.words) if it.zeta < 0][:n]
+    passed = [it for it in result.words if it.p <= 0.05]
+    assert result.significant() == sorted(passed, key=lambda it: it.p)
+
+
 def test_the_logarithm_favours_the_rarer_word():
     a, b = [*["often"] * 10, *["seldom"] * 3], [*["often"] * 5, *["other"] * 8]
     first = [pocherk.contrast(a, b, segment_size=1, variant=it).words[0] for it in ("craig", "log")]
     assert [marker.word for marker in first] == ["often", "seldom"]
 
 
-@pytest.mark.parametrize(("seed", "first", "second"), [(0, 3, 4), (1, 4, 4), (2, 6, 2)])
+@pytest.mark.parametrize(("seed", "first", "second"), [(0, 3, 4), (1, 4, 4), (2, 6, 2), (3, 6, 5)])
 def test_p_is_that_of_trying_every_dealing(seed, first, second):
     texts = drawn(seed, first + second)
     texts[0] *= 2

@@ -99,6 +99,18 @@ def test_nearest_is_the_start_of_each_sorted_row(metric, rows, k):
     np.testing.assert_allclose(found, np.sort(matrix)[:, : min(k, rows - 1)], atol=1e-12)
 
 
+@pytest.mark.parametrize("k", [1, 6, 40])
+@pytest.mark.parametrize("is_square", [True, False])
+def test_of_equally_near_texts_the_earlier_come_first(k, is_square):
+    values = np.random.default_rng(2).integers(3, size=(130, 3)).astype(float)
+    others = values if is_square else values[:70]
+    matrix = cdist(values, others, "cityblock")
+    expected = np.argsort(matrix + 99 * is_square * np.eye(*matrix.shape), kind="stable")[:, :k]
+    found = distances.nearest(values, None if is_square else others, "manhattan", k)
+    assert np.array_equal(found[0], expected)
+    assert np.array_equal(distances.nearest_in(matrix, k, is_square=is_square)[0], expected)
+
+
 @pytest.mark.parametrize("variant", measures.DELTA_VARIANTS)
 def test_compiling_changes_no_digit(known, monkeypatch, variant):
     def distances_interpreted_below(limit):

@@ -6,6 +6,7 @@ import pytest
 
 import pocherk
 from pocherk.corpus import frequency_table, function_words_profile
+from pocherk.features import units
 from pocherk.features.units import token_tags
 
 SENTENCE = "Иван был в Москве, и вера её быстро росла 5 лет."
@@ -78,3 +79,11 @@ def test_the_dictionary_mostly_agrees_with_a_treebanks_annotators(shared):
 def test_commands_count_tags(cli, examples, command):
     assert cli(command, examples / "known", "--tags").exit_code == 0
     assert cli(command, examples / "known", "--tags", "--ngrams", 2).exit_code == 0
+
+
+def test_processes_find_the_same_lemmas(known, monkeypatch):
+    alone = pocherk.load(known, lemmas=True)
+    monkeypatch.setattr(units, "WORTH_PROCESSES", 0)
+    monkeypatch.setattr(units, "_FORMS_AT_ONCE", 300)
+    shared = pocherk.load(known, lemmas=True)
+    assert list(map(list, shared.values())) == list(map(list, alone.values()))

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
@@ -46,17 +46,17 @@ def assembled(running: RunningText, texts: Sequence[Sequence[Excerpt]]) -> Runni
             row, start = excerpt.row, excerpt.start
             stop = len(decoded(row)) if excerpt.stop is None else excerpt.stop
             own = originals.places[spelled.starts[row] : spelled.stops[row]]
-            first, last = own.searchsorted(np.array([start, stop], own.dtype)).tolist()
+            first, last = bisect_left(own.data, start), bisect_left(own.data, stop)
             gap = BETWEEN_EXCERPTS if number else ""
             data = (gap + decoded(row)[start:stop]).encode("utf-8", "surrogatepass")
             at += len(gap)
             utf8.append(np.frombuffer(data, np.uint8))
-            places.append(own[first:last] - np.uint32(start) + np.uint32(at))
+            places.append(own[first:last] - start + at)
             tokens.append((row, first, last))
             if excerpt.name is not None:
                 own_spans.append(Span("text", excerpt.name, at, at + stop - start))
             if originals.spans_of(row):
-                own_spans += _moved(outline(row).within(start, stop), start, stop, at)
+                own_spans += outline(row).moved(start, stop, at)
             size, at = size + len(data), at + stop - start
         sizes.append(size)
         spans.append(_mended(own_spans))
@@ -97,21 +97,19 @@ class _Outline:
             (own, list(accumulate((span.stop for span in own), max))) for own in by_kind.values()
         ]
 
-    def within(self, start: int, stop: int) -> list[Span]:
-        touching = (
+    def moved(self, start: int, stop: int, at: int) -> list[Span]:
+        """What lies of them between two characters, once the first of those is put ``at``."""
+        touching = [
             span
             for spans, reach in self._kinds
             for span in spans[bisect_right(reach, start) : bisect_left(spans, stop, key=_start)]
             if span.stop > start
-        )
-        return sorted(touching, key=_start)
-
-
-def _moved(spans: Sequence[Span], start: int, stop: int, at: int) -> Iterator[Span]:
-    """What lies of these spans between two characters, once the first of those is put ``at``."""
-    for span in spans:
-        within = max(span.start, start), min(span.stop, stop)
-        yield Span(span.kind, span.label, *(edge - start + at for edge in within))
+        ]
+        shift = at - start
+        return [
+            Span(it.kind, it.label, max(it.start, start) + shift, min(it.stop, stop) + shift)
+            for it in sorted(touching, key=_start)
+        ]
 
 
 def _mended(spans: list[Span]) -> tuple[Span, ...]:
@@ -127,7 +125,7 @@ def _mended(spans: list[Span]) -> tuple[Span, ...]:
             and before.label == span.label
             and span.start - before.stop == len(BETWEEN_EXCERPTS)
         ):
-            mended[last[span.kind]] = replace(before, stop=span.stop)
+            mended[last[span.kind]] = Span(span.kind, span.label, before.start, span.stop)
         else:
             last[span.kind] = len(mended)
             mended.append(span)

@@ -34,10 +34,8 @@ class Fingerprints:
     @classmethod
     def from_shingles(cls, hashes: Ints, counts: Ints, one_in: int) -> "Fingerprints":
         order = np.argsort(hashes, kind="stable")
-        hashes, rows = (
-            hashes[order],
-            np.repeat(np.arange(len(counts), dtype=np.int32), counts)[order],
-        )
+        rows = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+        hashes, rows = hashes[order], rows[order]
         is_new = (np.diff(hashes, prepend=-1) != 0) | (np.diff(rows, prepend=-1) != 0)
         return cls(hashes[is_new], rows[is_new], one_in)
 

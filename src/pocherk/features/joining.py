@@ -94,6 +94,7 @@ def compacted(corpus: Corpus) -> Corpus:
 
 
 def own_copy(corpus: Corpus) -> Corpus:
+    """With nothing of the texts that a selection left out, not even their words."""
     running = corpus.running_text
     units, _ = _own(corpus.units)
     return replace(corpus, units=units, running_text=running and own_text(running), notes=())

@@ -130,6 +130,7 @@ def cut(text: Text, kinds: Sequence[str], conditions: Sequence[Condition]) -> Cu
     values = part_values(spans)
     marked = {span.kind for span in spans}
     kinds = [kind for kind in kinds if kind in marked]
+    labels = [(it.column, entry.label(it.column)) for it in conditions]
 
     @cache
     def passes(*cells: str | None) -> bool:
@@ -139,7 +140,7 @@ def cut(text: Text, kinds: Sequence[str], conditions: Sequence[Condition]) -> Cu
     outside = 0
     for stretch in _stretches(text):
         own = {kind: values[at] for kind, at in stretch.spans.items()}
-        if not passes(*(own.get(it.column, entry.label(it.column)) for it in conditions)):
+        if not passes(*(own.get(column, cell) for column, cell in labels)):
             continue
         if all(kind in own for kind in kinds):
             key = (own[kind] if kind in _GATHERED else stretch.spans[kind] for kind in kinds)
@@ -184,7 +185,7 @@ def _stretches(text: Text) -> Iterator[_Stretch]:
             continue
         speech = spans[inside["speaker"]]
         for voice in voices[speech.start, speech.stop]:
-            yield stretch._replace(spans=inside | {"speaker": voice})
+            yield _Stretch(*stretch[:-1], inside | {"speaker": voice})
 
 
 def _shared_columns(

@@ -251,9 +251,8 @@ def _in_reading_order(entries: Sequence[Entry], rows: list[int]) -> list[int]:
         if (entry.file, entry.sha256) not in keys:
             pieces = re.split(r"(\d+)", entry.name.casefold()) if entry.file else []
             sizes = [len(it.lstrip("0")) * (at % 2) for at, it in enumerate(pieces)]
-            keys[entry.file, entry.sha256] = [
-                *zip(sizes, (it.lstrip("0") for it in pieces), strict=True)
-            ]
+            texts = (it.lstrip("0") for it in pieces)
+            keys[entry.file, entry.sha256] = list(zip(sizes, texts, strict=True))
     return sorted(rows, key=lambda row: keys[entries[row].file, entries[row].sha256])
 
 
@@ -275,7 +274,7 @@ def _merged(members: Sequence[Entry], name: str) -> Entry:
         columns={
             key: value
             for key, value in first.columns.items()
-            if all(as_typed(it.columns.get(key, "")) == as_typed(value) for it in members)
+            if len({*map(as_typed, {it.columns.get(key, "") for it in members})}) == 1
         },
         file=shared("file"),
         sha256=shared("sha256"),

@@ -32,7 +32,7 @@ def write_index(corpus: Corpus, path: str | PathLike[str]) -> None:
             arrays |= _stream_arrays(name, stream) if stream else {}
         arrays["form_of"] = running.form_of
         if running.forms is not corpus.units.vocabulary:
-            arrays |= {"forms.codes": running.forms.codes, "forms.bounds": running.forms.bounds}
+            arrays |= _vocabulary_arrays("forms", running.forms)
         if originals := running.originals:
             arrays["originals.utf8"] = originals.utf8
             arrays["originals.bounds"] = originals.bounds
@@ -54,26 +54,24 @@ def read_index(path: str | PathLike[str]) -> Corpus:
     with open_archive(path, KIND, VERSION) as archive:
         header, arrays = archive.header, archive.arrays
         units = _stream("units", arrays)
-        running = None
-        if "form_of" in arrays:
-            running = RunningText(
-                _stream("spelled", arrays),
-                _vocabulary("forms", arrays) if "forms.codes" in arrays else units.vocabulary,
-                arrays["form_of"],
-                _originals(arrays) if "originals.utf8" in arrays else None,
-                *(
-                    _stream(it, arrays) if f"{it}.ids" in arrays else None
-                    for it in ("lemmas", "tags")
-                ),
-            )
-        if running and "uncut.ids" in arrays:
-            running = replace(running, uncut=_uncut(running, arrays))
+        running = _running(arrays, units) if "form_of" in arrays else None
         entries = tuple(map(read_entry, header["entries"]))
         if len(entries) != len(units):
             raise ValueError("texts and entries differ in number")
         settings = header["settings"] and read_settings(header["settings"])
         notes, recurring = tuple(header["notes"]), read_recurring(header)
         return Corpus(entries, units, settings, running, notes, recurring=recurring)
+
+
+def _running(arrays: Arrays, units: Stream) -> RunningText:
+    running = RunningText(
+        _stream("spelled", arrays),
+        _vocabulary("forms", arrays) if "forms.codes" in arrays else units.vocabulary,
+        arrays["form_of"],
+        _originals(arrays) if "originals.utf8" in arrays else None,
+        *(_stream(it, arrays) if f"{it}.ids" in arrays else None for it in ("lemmas", "tags")),
+    )
+    return replace(running, uncut=_uncut(running, arrays)) if "uncut.ids" in arrays else running
 
 
 def read_recurring(header: Mapping[str, Any]) -> frozenset[RecurringLine]:
@@ -148,12 +146,8 @@ def read_settings(stored: Mapping[str, Any]) -> Settings:
 
 def _uncut_arrays(uncut: RunningText) -> Arrays:
     """The tokens with the recurring lines, for when these texts are the questioned ones."""
-    arrays = _stream_arrays("uncut", uncut.spelled)
-    arrays |= {
-        "uncut.form_of": uncut.form_of,
-        "uncut.forms.codes": uncut.forms.codes,
-        "uncut.forms.bounds": uncut.forms.bounds,
-    }
+    arrays = _stream_arrays("uncut", uncut.spelled) | {"uncut.form_of": uncut.form_of}
+    arrays |= _vocabulary_arrays("uncut.forms", uncut.forms)
     if uncut.originals:
         arrays["uncut.places"] = uncut.originals.places
     return arrays
@@ -205,9 +199,12 @@ def _stream_arrays(name: str, stream: Stream) -> Arrays:
         f"{name}.ids": stream.ids,
         f"{name}.starts": stream.starts,
         f"{name}.stops": stream.stops,
-        f"{name}.codes": stream.vocabulary.codes,
-        f"{name}.bounds": stream.vocabulary.bounds,
+        **_vocabulary_arrays(name, stream.vocabulary),
     }
+
+
+def _vocabulary_arrays(name: str, vocabulary: Vocabulary) -> Arrays:
+    return {f"{name}.codes": vocabulary.codes, f"{name}.bounds": vocabulary.bounds}
 
 
 def _stream(name: str, arrays: Arrays) -> Stream:

@@ -82,15 +82,21 @@ class Turns:
 
     def merged(self, cost: float) -> "Turns":
         """Hands that meet must pay the cost, and others be more probably two than one."""
-        turns = self
+        turns = fewer = self
+        surplus = np.full(self.meetings.shape, np.nan)
         while True:
-            turns = turns.united(turns.hands.labels(turns.means, turns.blocks))
-            first, second = np.triu_indices(len(turns.blocks), 1)
-            surplus = turns.evidence(first, second) - cost * (turns.meetings[first, second] > 0)
-            if surplus.min(initial=1) > 0:
+            fewer = fewer.united(fewer.hands.labels(fewer.means, fewer.blocks))
+            # Only the hands that have grown are weighed again.
+            former = turns.owners[np.unique(fewer.owners, return_index=True)[1]]
+            surplus, grown = surplus[np.ix_(former, former)], fewer.blocks > turns.blocks[former]
+            surplus[grown] = surplus[:, grown] = np.nan
+            turns, (a, b) = fewer, np.nonzero(np.triu(np.isnan(surplus), 1))
+            surplus[a, b] = surplus[b, a] = turns.evidence(a, b) - cost * (turns.meetings[a, b] > 0)
+            np.fill_diagonal(surplus, np.inf)
+            first, second = np.unravel_index(surplus.argmin(), surplus.shape)
+            if surplus[first, second] > 0:
                 return turns
-            at = surplus.argmin()
-            turns = turns.owned(np.where(turns.owners == second[at], first[at], turns.owners))
+            fewer = turns.owned(np.where(turns.owners == second, first, turns.owners))
 
     def divided(self, cost: float) -> "Turns":
         """With each hand parted in two if it is a blend of hands that alternate."""
