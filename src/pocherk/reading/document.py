@@ -43,3 +43,7 @@ class Document(NamedTuple):
     """What is not the author's words, and gives no tokens. In any order; they may overlap."""
     typed: bool = False
     """Whether the author typed it, as in mail and chats."""
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -33,10 +33,7 @@ class Archive:
 
     def __init__(self, path: Path, data: bytes) -> None:
         if data.startswith(_OLD_OFFICE):
-            raise FileError(
-                path,
-                Message("reading.files.old_office"),
-            )
+            raise FileError(path, Message("reading.files.old_office"))
         self._path = path
         self._zip = zipfile.ZipFile(io.BytesIO(data))
         self._unpacked = 0

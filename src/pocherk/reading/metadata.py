@@ -147,10 +147,7 @@ def _sheets_that_fit(sheets: list[Sheet], index: FileIndex) -> list[Sheet]:
 def _refuse_long_rows(source: Note, width: int, body: Sequence[tuple[int, Row]]) -> None:
     """An unquoted comma, as in Tolstoy, Leo, would shift every later cell of its row."""
     if long := [number for number, row in body if any(row[width:])]:
-        raise FileError(
-            source,
-            Message("reading.metadata.long_rows", count=len(long), rows=long),
-        )
+        raise FileError(source, Message("reading.metadata.long_rows", count=len(long), rows=long))
 
 
 def _value(column: str, cell: str) -> str:
@@ -197,8 +194,7 @@ def _file_column(source: Note, header: Row, body: Sequence[Row], index: FileInde
     best = [column for column in reach if reach[column] == most]
     if not most:
         raise FileError(
-            source,
-            Message("reading.metadata.no_file_column", text=index.labels[0].name),
+            source, Message("reading.metadata.no_file_column", text=index.labels[0].name)
         )
     if any(matches[column] != matches[best[0]] for column in best):
         raise FileError(

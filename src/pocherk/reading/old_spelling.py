@@ -175,7 +175,7 @@ def _sample(text: str) -> str:
 
 def _may_be_old(sample: str) -> bool:
     """Turn modern text away with scans that need no splitting into words."""
-    found = sum(sample.count(trace) for trace in TRACES if trace[0] in sample)
+    found = sum(map(sample.count, filter(sample.__contains__, TRACES)))
     needed = found and _LEAST_OLD_SHARE * sample.count(" ") / 4
     return found > needed and OLD_TRACE.search(sample) is not None
 

@@ -17,14 +17,7 @@ import numpy as np
 
 from pocherk.core.arrays import Flags, Ids, Ints, bounds_of, to_codes
 from pocherk.core.vocabulary import Vocabulary
-from pocherk.reading.scanner import (
-    ACCENT,
-    APOSTROPHES,
-    IDEOGRAPH,
-    LETTER,
-    WORD_END,
-    classify,
-)
+from pocherk.reading.scanner import ACCENT, APOSTROPHES, IDEOGRAPH, LETTER, WORD_END, classify
 
 _SAMPLED_TOKENS = 200
 # Multiples of the golden ratio spread evenly, and fall in step with no refrain.

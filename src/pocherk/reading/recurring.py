@@ -216,29 +216,20 @@ def cut_recurring(
         return running, entries, []
     spelled, originals = running.spelled, running.originals
     lost, times = np.zeros(len(spelled), np.int64), Counter[int]()
-    hasher, lengths = _Hasher(running), spelled.lengths.copy()
+    lengths = np.empty(len(spelled), np.int64)
     types: tuple[type, ...] = (np.uint64, np.int64, np.uint64, np.int64)
     sought = _Sought(*map(np.array, zip(*table, strict=True), types))
     ids, places = Spool(np.int32), Spool(np.uint32)
-    examples: dict[int, str] = {}
-    for group in _groups(spelled.lengths):
-        positions = span_positions(spelled.starts[group], spelled.lengths[group])
-        tokens, bounds = spelled.ids[positions], bounds_of(spelled.lengths[group])
-        runs = hasher.runs(tokens)
-        is_cut = _matches(runs, bounds, group.start, sought)
-        cut_words = np.diff(bounds_of(is_cut & running.is_word[tokens])[bounds])
-        cut_words[cut_words == np.diff(runs.words[bounds])] = 0
-        if running.tags:
-            cut_words[running.tags.lengths[group] > 0] = 0
-        is_cut &= np.repeat(cut_words > 0, np.diff(bounds))
-        lost[group], lengths[group] = cut_words, np.diff(bounds_of(~is_cut)[bounds])
-        ids.append(tokens[~is_cut])
+    examples: dict[int, Ids] = {}
+    groups = list(_groups(spelled.lengths))
+    cuts = parallel_map(partial(_cut, _Hasher(running), sought), groups)
+    for group, part in zip(groups, cuts, strict=True):
+        lost[group], lengths[group] = part.words, part.lengths
+        ids.append(spelled.ids[part.kept])
         if originals:
-            places.append(originals.places[positions[~is_cut]])
-        starts, stops = _stretches(is_cut, bounds)
-        for start, stop, key in zip(starts, stops, runs.hash(starts, stops).tolist(), strict=True):
-            if key not in examples:
-                examples[key] = _shown(spelled.vocabulary.take(tokens[start:stop]))
+            places.append(originals.places[part.kept])
+        for key, tokens in part.stretches:
+            examples.setdefault(key, tokens)
             times[key] += 1
     if not times:
         return running, entries, []
@@ -252,7 +243,10 @@ def cut_recurring(
         replace(it, omitted={**it.omitted, KIND: it.omitted.get(KIND, 0) + words}) if words else it
         for it, words in zip(entries, lost.tolist(), strict=True)
     )
-    shown = [Message("recurring.line", line=examples[it], times=n) for it, n in times.most_common()]
+    shown = [
+        Message("recurring.line", line=_shown(spelled.vocabulary.take(examples[key])), times=count)
+        for key, count in times.most_common()
+    ]
     return cut, entries, [Message("recurring.cut", texts=np.count_nonzero(lost), lines=shown)]
 
 
@@ -273,6 +267,34 @@ class _Sought(NamedTuple):
     sizes: Ints
     hashes: Hashes
     rows: Ints
+
+
+class _Cut(NamedTuple):
+    """Of a run of texts: the words that each loses, and the tokens that it keeps."""
+
+    words: Ints
+    lengths: Ints
+    kept: Ints
+    """Positions in the spelled ids."""
+    stretches: list[tuple[int, Ids]]
+    """The hash and the tokens of each that is cut."""
+
+
+def _cut(hasher: "_Hasher", sought: _Sought, group: slice) -> _Cut:
+    running, spelled = hasher.running, hasher.running.spelled
+    positions = span_positions(spelled.starts[group], spelled.lengths[group])
+    tokens, bounds = spelled.ids[positions], bounds_of(spelled.lengths[group])
+    runs = hasher.runs(tokens)
+    is_cut = _matches(runs, bounds, group.start, sought)
+    words = np.diff(bounds_of(is_cut & running.is_word[tokens])[bounds])
+    words[words == np.diff(runs.words[bounds])] = 0
+    if running.tags:
+        words[running.tags.lengths[group] > 0] = 0
+    is_cut &= np.repeat(words > 0, np.diff(bounds))
+    starts, stops = _stretches(is_cut, bounds)
+    keys = runs.hash(starts, stops).tolist()
+    stretches = [(key, tokens[a:b].copy()) for key, a, b in zip(keys, starts, stops, strict=True)]
+    return _Cut(words, np.diff(bounds_of(~is_cut)[bounds]), positions[~is_cut], stretches)
 
 
 def _matches(runs: "_Runs", bounds: Ints, first_row: int, sought: _Sought) -> Flags:
@@ -327,7 +349,7 @@ class _Runs:
 
 class _Hasher:
     """Polynomial hashes modulo 2**64 of the tokens' folded letters. Indexes and models store
-    them, so they must never change."""
+    them, so they must never change. Threads may share one: they learn the same values."""
 
     def __init__(self, running: RunningText) -> None:
         self.running = running

@@ -50,8 +50,10 @@ FORMATS = (
 )
 _BY_EXTENSION = {extension: kind for kind in FORMATS for extension in kind.extensions}
 
+MAILBOX_LINE = rb"(?:\S+ .{0,80}\d:\d\d.{0,80}|- ?.*|[ \r]*)\n(?=[!-9;-~]+:)"
+"""What follows "From " above each message. The time and the header tell it from a sentence."""
 # Thunderbird keeps its mailboxes without an extension, and lists' archives end in .txt.
-_MAILBOX = re.compile(rb"From (?:\S+ .{0,80}\d:\d\d.{0,80}|- ?.*|[ \r]*)\n[!-9;-~]+:")
+_MAILBOX = re.compile(b"From " + MAILBOX_LINE)
 
 _ADVICE = {
     "document": (".doc", ".pages", ".wpd"),

@@ -11,7 +11,7 @@ from typing import Any
 
 from pocherk.core.message import Message
 from pocherk.core.running_text import Span
-from pocherk.reading.document import Document
+from pocherk.reading.document import Document, with_line_feeds
 from pocherk.reading.formats.messages import NO_TEXT, message, plain_name, spans_of
 
 _HEAD = 4_000
@@ -24,9 +24,9 @@ _STAMP = (
     r"(?P<date>\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4})\.?(?:\sг\.)?[,،]?\s(?:(?:klo|kl\.|à|às|um)\s)?"
     rf"(?P<before>{_HALF})?\s?(?P<hour>\d\d?)[:.](?P<rest>\d\d(?:[:.]\d\d)?)\s?(?P<after>{_HALF})?"
 )
-_LINE_START = r"^[\u200e\u200f\ufeff]*"
+_UNSEEN = r"[\u200e\u200f\ufeff]*"
 _IOS, _ANDROID = rf"\[{_STAMP}\][ \xa0]", rf"{_STAMP}[ \xa0][-–][ \xa0]"
-_OPENS_WITH_DATE = re.compile(rf"{_LINE_START}\[?\d{{1,4}}[./-] ?\d")
+_OPENS_WITH_DATE = re.compile(rf"{_UNSEEN}\[?\d{{1,4}}[./-] ?\d")
 _SENDER = re.compile(r"([^\n:]{1,80}):(?:[ \xa0]|$)", re.MULTILINE)
 # A notice has no sender, but may have a colon in a group's name.
 _NOTICE = re.compile(
@@ -61,7 +61,7 @@ _PLACEHOLDER = re.compile(
     r"|(?:изображение|видео|аудио(?:файл)?|стикер|GIF|документ) отсутствует)\Z",
     re.MULTILINE,
 )
-_SIGNS_OF_PLACEHOLDERS = ("<", ")", "omitted", "отсутствует", _MARK)
+_SIGNS_OF_PLACEHOLDERS, _ENDS_OF_PLACEHOLDERS = ("<", ")", _MARK), ("omitted", "отсутствует")
 # A marked line, or what copying several messages at once gives: others' words, to the end.
 _QUOTED = re.compile(
     r"^> .*|^\[\d[\d./:, -]{7,20}[^\]\n]{0,16}\] [^:\n]{1,80}: (?s:.*)", re.MULTILINE
@@ -81,11 +81,12 @@ def read_whatsapp(path: Path, text: str) -> list[Document]:
     lines = islice(filter(str.strip, head.splitlines()), _MOST_LINES_ABOVE + 1)
     if not any(map(_OPENS_WITH_DATE.match, lines)):  # Every plain text comes this way.
         return []
-    styles = (re.compile(_LINE_START + it, re.MULTILINE) for it in (_IOS, _ANDROID))
+    # A line end is much quicker to find than "^".
+    styles = (re.compile(f"\n{_UNSEEN}{it}") for it in (_IOS, _ANDROID))
     stamp = next((it for it in styles if _is_export(it, head)), None)
     if stamp is None:
         return []
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = "\n" + with_line_feeds(text)
     stamps = list(stamp.finditer(text))
     days = _days(list(dict.fromkeys(it["date"] for it in stamps)))
     stops = [*(it.start() for it in stamps[1:]), len(text)]
@@ -103,7 +104,7 @@ def read_whatsapp(path: Path, text: str) -> list[Document]:
 
 def _is_export(stamp: re.Pattern[str], head: str) -> bool:
     """A diary's entries have dates too, but no senders; a log's are levels."""
-    head = head.replace("\r\n", "\n").replace("\r", "\n")
+    head = "\n" + with_line_feeds(head)
     stamps = list(stamp.finditer(head))
     if not stamps:
         return False
@@ -123,8 +124,9 @@ def _whatsapp_message(entry: str, sent: str) -> Document:
         return NO_TEXT
     text = entry[sender.end() :].rstrip("\n")
     spaced = text.rstrip().replace("\xa0", " ")
-    may_hold_one = any(map(spaced.__contains__, _SIGNS_OF_PLACEHOLDERS))
-    placeholders = list(spans_of("markup", _PLACEHOLDER, spaced)) if may_hold_one else []
+    has_sign = any(map(spaced.__contains__, _SIGNS_OF_PLACEHOLDERS))
+    may_hold_one = has_sign or spaced.endswith(_ENDS_OF_PLACEHOLDERS)
+    placeholders = spans_of("markup", _PLACEHOLDER, spaced) if may_hold_one else []
     has_caption = placeholders and placeholders[0].start == 0
     if not has_caption and _NO_WORDS_OF_THEIRS.fullmatch(spaced):
         return NO_TEXT

@@ -15,7 +15,7 @@ from pocherk.core.kernel import Kernel
 from pocherk.core.message import Message
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Interner, Vocabulary
-from pocherk.reading.document import Annotation, Document
+from pocherk.reading.document import Annotation, Document, with_line_feeds
 from pocherk.reading.formats.plain import decode
 
 _ID, _FORM, _LEMMA, _UPOS, _HEAD, _MISC = "ID", "FORM", "LEMMA", "UPOS", "HEAD", "MISC"
@@ -75,9 +75,7 @@ class _Rows:
 
 def read(path: Path, data: bytes) -> Document | list[Document]:
     """Read the syntactic words (French "du" is "de le"), a sentence on each line of the text."""
-    text = decode(path, data)
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = with_line_feeds(decode(path, data))
     rows, comments = _rows(path, text)
     marks = filter(None, map(partial(_NEW_TEXT.match, text), comments.tolist()))
     names = {0: ""} | {
@@ -144,10 +142,7 @@ def _rows(path: Path, text: str) -> tuple[_Rows, Ints]:
     rows = lines.where(is_row)
     if (malformed := ~_is_well_formed(rows, tab_counts[is_row])).any():
         number = int(np.flatnonzero(is_row)[malformed.argmax()]) + 1
-        raise FileError(
-            path,
-            Message("reading.conllu.bad_line", line=number, fields=len(names)),
-        )
+        raise FileError(path, Message("reading.conllu.bad_line", line=number, fields=len(names)))
     if _lacks_a_head(rows.where(rows.sentences == lines.sentences[-1])):
         raise FileError(path, Message("reading.conllu.cut_short"))
     return rows, starts[~(is_row | is_blank)]

@@ -20,6 +20,7 @@ from pocherk.reading.formats.markup import (
     Role,
     flatten,
     is_note_marker,
+    is_undisplayed,
     keep_line_ends,
     local_name,
     parser_input,
@@ -58,7 +59,6 @@ _APPARATUS_CLASS = re.compile(
     r"|sd(?:foot|end)note(?:anc|-western)?)(?!\S)",
     re.IGNORECASE,
 )
-_INVISIBLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _OPENING = re.compile(r"<(?:html|body)[\s>]", re.IGNORECASE)
 _CLOSING = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|a|span|div)(\s[^<>]*)?/>")
@@ -205,7 +205,7 @@ def _is_apparatus(element: Element) -> bool:
         return False
     return bool(
         _APPARATUS_CLASS.search(element.get("class", ""))
-        or _INVISIBLE.search(element.get("style", ""))
+        or is_undisplayed(element)
         or element.get("hidden") is not None
     )
 

@@ -17,16 +17,14 @@ from lxml import etree
 
 from pocherk.core.errors import FileError
 from pocherk.core.message import Message
-from pocherk.reading.document import Document
-from pocherk.reading.formats.markup import Element, parser_input
+from pocherk.reading.document import Document, with_line_feeds
+from pocherk.reading.formats import MAILBOX_LINE
+from pocherk.reading.formats.markup import Element, is_undisplayed, parser_input
 from pocherk.reading.formats.messages import NO_TEXT, message, plain_name
 from pocherk.reading.formats.plain import decode
 from pocherk.reading.formats.replies import not_the_senders
 
-# The time and the header under it tell this line from a sentence that was left unescaped.
-_SEPARATOR = re.compile(
-    rb"From (?<![^\n]From )(?:\S+ .{0,80}\d:\d\d.{0,80}|- ?.*|[ \r]*)\n(?=[!-9;-~]+:)"
-)
+_SEPARATOR = re.compile(rb"From (?<![^\n]From )" + MAILBOX_LINE)
 _ESCAPED = re.compile(rb"\n>(?=>*From )")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _NEEDED_HEADER = re.compile(
@@ -44,7 +42,6 @@ _THROUGH_A_LIST = re.compile(r" \(?(?:via|через) .*")
 _LINE_TAGS = frozenset({"div", "li", "tr", "dt", "dd"})
 _PARAGRAPH_TAGS = frozenset({"p", "pre", "table", "ul", "ol", "hr", *(f"h{n}" for n in "123456")})
 _UNSEEN_TAGS = frozenset({"head", "style", "script", "title"})
-_INVISIBLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _QUOTE_CLASS = re.compile(r"gmail_(?:quote|attr)|yahoo_quoted|moz-(?:cite|forward)|mail_quote")
 _SIGNATURE_CLASS = re.compile(r"(?:gmail_|moz-|mobile-|^| )signature(?!_prefix)", re.IGNORECASE)
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
@@ -160,7 +157,7 @@ def _texts(path: Path, part: _Part) -> list[str]:
     is_file = "name" in part.parameters or re.match("attachment|.*filename", disposition)
     if part.kind not in ("text/plain", "text/html") or is_file:
         return []
-    text = _decoded(path, part).replace("\r\n", "\n").replace("\r", "\n")
+    text = with_line_feeds(_decoded(path, part))
     if part.kind == "text/html":
         text = _as_plain_mail(text)
     elif part.parameters.get("format", "").lower() == "flowed":
@@ -245,7 +242,7 @@ def _pieces(root: Element) -> Iterator[tuple[str | int, bool]]:
             yield 2 if tag in _PARAGRAPH_TAGS and "MsoNormal" not in names else 1, False
         text = element.tail
         if event == "start":
-            if tag in _UNSEEN_TAGS or _INVISIBLE.search(element.get("style", "")):
+            if tag in _UNSEEN_TAGS or is_undisplayed(element):
                 walk.skip_subtree()
                 continue
             if tag == "br":

@@ -27,6 +27,7 @@ _SPACES = re.compile("  +")
 _ENTITY_ERROR = re.compile("(?:PE)?Entity|Maximum entity|Detected an entity")
 _AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:(#?[\w.-]+);)?", re.DOTALL)
 _NOTE_MARKER = re.compile(r"[\[{(]?\s?(?:\d{1,4}|[*†‡]{1,4})\s?[\]})]?|\[(?:[a-zа-я]|[ivxl]+)\]")
+_NO_DISPLAY = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _LIFE_OR_REMARK = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\]|,?\s*\d{3,4}\??\s*[-–]\s*[\d?]*)")
 _SURNAME_FIRST = re.compile(r"((?:[a-z']+ )*[^\s,]+(?: [a-z]+)?), (?![JS]r\b)([^,]+)")
 
@@ -101,10 +102,7 @@ def _refuse_unread(path: Path, parser: etree.XMLParser) -> None:
             raise too_deep(path)
         if _ENTITY_ERROR.match(entry.message):
             cause = entry.message.partition(", see")[0]
-            raise FileError(
-                path,
-                Message("reading.xml.entity", line=entry.line, cause=cause),
-            )
+            raise FileError(path, Message("reading.xml.entity", line=entry.line, cause=cause))
 
 
 def parser_input(text: str) -> bytes:
@@ -133,6 +131,10 @@ def text_within(element: Element) -> str:
 def is_note_marker(text: str) -> bool:
     """Whether this is all that a footnote's call would hold: 12, [3], *."""
     return bool(_NOTE_MARKER.fullmatch(text.strip()))
+
+
+def is_undisplayed(element: Element) -> bool:
+    return bool(_NO_DISPLAY.search(element.get("style", "")))
 
 
 def line_of(element: Element | None, without: Collection[str] = ()) -> str:

@@ -54,18 +54,12 @@ def decode(path: Path, data: bytes) -> str:
     if found is None or found["encoding"] != "utf-8":
         found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)
     if found["encoding"] is None:
-        raise FileError(
-            path,
-            Message("reading.plain.binary", kind=found["mime_type"]),
-        )
+        raise FileError(path, Message("reading.plain.binary", kind=found["mime_type"]))
     is_unicode = found["encoding"].lower().startswith("utf")
     if found["confidence"] < _LEAST_CONFIDENCE or (
         not is_unicode and _UTF8_PUNCTUATION.search(data)
     ):
-        raise FileError(
-            path,
-            Message("reading.plain.unknown_encoding"),
-        )
+        raise FileError(path, Message("reading.plain.unknown_encoding"))
     try:
         text = data.decode(found["encoding"])
     except UnicodeDecodeError as error:

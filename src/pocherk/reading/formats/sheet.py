@@ -70,10 +70,7 @@ def _separated_rows(path: Path, text: str, is_one_column: bool) -> Rows:
     try:
         rows.extend(_split(lines, separator))
     except csv.Error as error:
-        raise FileError(
-            path,
-            Message("reading.tables.open_quote", row=len(rows) + 1),
-        ) from error
+        raise FileError(path, Message("reading.tables.open_quote", row=len(rows) + 1)) from error
     return [(number, row) for number, row in enumerate(rows, 1) if _is_filled(row)]
 
 

@@ -89,8 +89,7 @@ def _fitted(path: Path, number: int, row: list[str], width: int) -> list[str]:
     is_workbook = path.suffix.lower() == ".xlsx"
     if not is_workbook and any(map(str.strip, row[width:])):
         raise FileError(
-            path,
-            Message("reading.tables.long_row", row=number, cells=len(row), width=width),
+            path, Message("reading.tables.long_row", row=number, cells=len(row), width=width)
         )
     return row[:width] + [""] * (width - len(row))
 
