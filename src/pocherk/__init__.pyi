@@ -1,8 +1,6 @@
 from . import corpus as corpus
 from .api.attribution import Attributor as Attributor
-from .api.attribution import evaluate as evaluate
 from .api.attribution import segment as segment
-from .api.attribution import verify as verify
 from .api.clustering import cluster as cluster
 from .api.contrasting import compare as compare
 from .api.contrasting import contrast as contrast
@@ -12,6 +10,7 @@ from .api.describing import rolling as rolling
 from .api.describing import word_table as word_table
 from .api.estimators import DeltaClassifier as DeltaClassifier
 from .api.estimators import FrequencyVectorizer as FrequencyVectorizer
+from .api.evaluating import evaluate as evaluate
 from .api.extractors import CharNgramsExtractor as CharNgramsExtractor
 from .api.extractors import WordsExtractor as WordsExtractor
 from .api.loading import index as index
@@ -22,6 +21,7 @@ from .api.searching import concordance as concordance
 from .api.stored_tables import read_distances as read_distances
 from .api.stored_tables import read_table as read_table
 from .api.stored_tables import read_words as read_words
+from .api.verifying import verify as verify
 from .core import __version__ as __version__
 from .core.corpus import Corpus as Corpus
 from .core.corpus import Text as Text

@@ -1,16 +1,15 @@
-"""Judging texts by known ones: ``Attributor``, ``evaluate``, ``verify`` and ``segment``."""
+"""The ``Attributor``, what it attributes and segments, and the opening of a KNOWN argument."""
 
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import replace
 from functools import partial
 from os import PathLike
-from typing import Any, Literal, TypeAlias, overload
+from typing import Any, TypeAlias
 
 from pocherk.analyses.attribution import Attribution, verdicts
 from pocherk.analyses.checking import FOR_AUTHORS, FOR_CONTRAST, warnings_from
-from pocherk.analyses.evaluation import Evaluation, evaluate_model
-from pocherk.analyses.panel import Joining, Panel, classifiers_in, convene
+from pocherk.analyses.panel import Joining, classifiers_in, convene
 from pocherk.analyses.segmentation.against_known import segment_against
 from pocherk.analyses.segmentation.alone import segment_alone
 from pocherk.analyses.segmentation.book import Book
@@ -22,8 +21,6 @@ from pocherk.analyses.segmentation.result import (
     marks_listed,
     marks_of_parts,
 )
-from pocherk.analyses.sweep import SWEPT, Grid, Sweep, are_several, sweep
-from pocherk.analyses.verification import Verification, verify_texts
 from pocherk.api.arguments import (
     PathName,
     Reader,
@@ -42,7 +39,6 @@ from pocherk.core.corpus import Corpus, Text
 from pocherk.core.errors import (
     ParameterError,
     PocherkError,
-    WrongTypeError,
     all_read,
     counted,
     listed,
@@ -54,7 +50,7 @@ from pocherk.core.errors import (
 from pocherk.core.message import Message, Note, sentences
 from pocherk.core.settings import recorded
 from pocherk.engine.background import with_background
-from pocherk.engine.decision import FEWEST_WORDS, Policy
+from pocherk.engine.decision import Policy
 from pocherk.engine.evidence import Explanation, Reading
 from pocherk.engine.methods import LEADING
 from pocherk.engine.model import Examination, Model
@@ -168,7 +164,7 @@ class Attributor:
         require_count("seed", seed, least=0)
         joining = classifiers_in(panel, seed)
         policy = replace(self.policy, **given(false_accept=false_accept, closed_set=closed_set))
-        _require_candidates(self.model)
+        require_candidates(self.model)
         examination, settings = self.examine(questioned), self.settings | policy.settings
         others = None
         if joining is not None:
@@ -178,7 +174,7 @@ class Attributor:
 
     def read(self, text: WholeTexts) -> Reading:
         """One text with its evidence: whom each passage favours, and where its clues stand."""
-        _require_candidates(self.model)
+        require_candidates(self.model)
         examination = self.examine(text)
         if len(examination.questions) > 1:
             raise ParameterError(f"read takes one text, not {len(examination.questions):,}.")
@@ -194,7 +190,7 @@ class Attributor:
 
     def save(self, path: PathName) -> None:
         """Write the model, calibrated for every length. The file holds none of the texts."""
-        saved = SavedModel(texts_of(self), self.model, self._options, self.policy, self.notes)
+        saved = SavedModel(texts_of(self), self.model, self.options, self.policy, self.notes)
         write_model(saved, as_path(path, "path"))
 
     @classmethod
@@ -216,6 +212,10 @@ class Attributor:
         """The candidates' texts, which a model from a file does not have."""
         _ = self.model.trials
         return self._state[1]
+
+    @property
+    def background(self) -> Corpus | None:
+        return self._state[2]
 
     @property
     def authors(self) -> list[str]:
@@ -248,14 +248,15 @@ class Attributor:
         return self._fitted
 
     @property
-    def _options(self) -> dict[str, Any]:
+    def options(self) -> dict[str, Any]:
+        """The keywords that shape its fit."""
         own = {"method": self.method, **given(as_typed=self.as_typed)}
         return {**own, **self.scope.options, **self._delta_options}
 
     def _learn(
         self, known: Corpus, others: Corpus | None, role: str = "background"
     ) -> "Attributor":
-        reference, notes = _reference(known, others, self.scope, role)
+        reference, notes = checked_reference(known, others, self.scope, role)
         as_typed, may_be_typed = self.as_typed, self.method != "delta" and not self.scope.features
         if as_typed is None:
             is_mail = 2 * sum(it.typed for it in known.entries) > len(known)
@@ -272,10 +273,10 @@ class Attributor:
             warn(note)
 
 
-def _reference(
+def checked_reference(
     known: Corpus, others: Corpus | None, scope: Scope, role: str = "background"
 ) -> tuple[Reference, list[Note]]:
-    """And what in the texts may mislead."""
+    """With what in the texts may mislead."""
     require_authors(known, at_least=1 if others else 2)
     corpus = with_background(known, others, role) if others else known
     reference = replace(Reference.of(corpus, len(known)), scope=scope.spelled_for(corpus))
@@ -290,137 +291,7 @@ Known: TypeAlias = "Attributor | WholeTexts"
 """Texts, an index, a model file or a fitted ``Attributor``."""
 
 
-@overload
-def evaluate(
-    known: Known, method: str | None = None, *, panel: Literal[True] | Iterable[Any], **others: Any
-) -> Panel: ...
-@overload
-def evaluate(
-    known: Known,
-    method: str | None = None,
-    *,
-    n_mfw: range | list[int] | tuple[int, ...],
-    **others: Any,
-) -> Sweep: ...
-@overload
-def evaluate(known: Known, method: str | None = None, **others: Any) -> Evaluation: ...
-def evaluate(
-    known: Known,
-    method: str | None = None,
-    *,
-    length: int | None = None,
-    seed: int = 0,
-    panel: Joining = False,
-    **fitting: Any,
-) -> Evaluation | Panel | Sweep:
-    """Attribute passages of the known works with each work, and then each author, held out.
-
-    Args:
-        known: Texts, an index, a model file or a fitted ``Attributor``.
-        length: The length of passage, in words, to look at closely: about 2,000 if not given.
-        seed: Of the intervals. The figures themselves do not depend on it.
-        panel: Give a ``Panel`` instead: this method's accuracy beside other methods'. A list or a
-            mapping of scikit-learn classifiers joins them.
-        method, fitting: ``background``, and the options of ``Attributor``, such as ``closed_set``.
-            Several values of ``n_mfw``, ``culling`` or ``variant`` give a ``Sweep`` of Delta.
-
-    >>> evaluate("examples/known").main.accuracy.value
-    1.0
-    """
-    require_count("seed", seed, least=0)
-    if length is not None:
-        require_count("length", length, least=FEWEST_WORDS)
-    joining = classifiers_in(panel, seed)
-    if any(are_several(fitting.get(it)) for it in SWEPT):
-        if joining is not None:
-            raise ParameterError("Ask for a sweep of settings or for --panel (panel), not both.")
-        return _sweep(known, method or "delta", length, seed, **given(**fitting))
-    model = fitted(known, method=method, **fitting)
-    if joining is not None:
-        _require_candidates(model.model)
-        return convene(model.model, None, joining, length, seed, model.settings, model.notes)
-    return evaluate_model(model.model, model.policy, length, seed, model.settings, model.notes)
-
-
-def _sweep(known: Known, method: str, length: int | None, seed: int, **fitting: Any) -> Sweep:
-    """No model is fitted: only the ranking counts, and it needs no calibration."""
-    asked = {key: fitting.pop(key) for key in SWEPT if key in fitting}
-    source, (others,) = read_known(known, {"background": fitting.pop("background", None)})
-    if isinstance(source, Attributor):
-        fitting, others = source.scope.options | fitting, others or source._state[2]
-        asked = source._delta_options | asked
-    grid = Grid.of(**asked)
-    scope = Attributor(method, variant=grid.variants[0], **fitting).scope
-    texts = source.known if isinstance(source, Attributor) else only_signed(source)
-    require_authors(texts, at_least=2)
-    reference, notes = _reference(texts, others, scope)
-    for note in notes:
-        warn(note)
-    return sweep(reference, grid, length, seed, recorded(word_settings(texts)), sentences(notes))
-
-
-def verify(
-    known: Known,
-    questioned: WholeTexts,
-    author: str,
-    *,
-    impostors: "WholeTexts | None" = None,
-    background: "WholeTexts | None" = None,
-    closed_set: bool | None = None,
-    seed: int = 0,
-    **fitting: Any,
-) -> Verification:
-    """A likelihood ratio for the author against others, and the General Imposters score.
-
-    Args:
-        known: Texts, an index, a model file or a fitted ``Attributor``.
-        author: One of the known authors. With ``impostors``, if no known text has an author, all
-            are taken as this one's.
-        impostors: Texts by others, named or not, to stand instead of the other known authors.
-        background: Texts by others, to stand beside them.
-        closed_set: Take it as given that the writer is the author or one of those others. If not
-            given, as in the model.
-        seed: Of the General Imposters score. The ratio does not depend on it.
-        fitting: Options of ``Attributor``, such as ``as_typed``.
-
-    >>> verify("examples/known", "examples/questioned/Letter.txt", "Gossip")[0].supports
-    'author'
-    """
-    require_count("seed", seed, least=0)
-    if not isinstance(author, str) or not author.strip():
-        raise ParameterError(f"author must be the name of a known author, not {author!r}.")
-    Policy(**given(closed_set=closed_set))  # Checks it.
-    if impostors is not None and background is not None:
-        raise ParameterError(
-            "Impostors are a background already: give --impostors or --background."
-        )
-    sides = {"questioned": questioned, "impostors": impostors, "background": background}
-    known, (asked, others, behind) = read_known(known, sides)
-    if asked is None:
-        raise WrongTypeError("questioned must be the texts to verify, not None.")
-    if closed_set is None:
-        closed_set = isinstance(known, Attributor) and known.policy.closed_set
-    texts = texts_of(known)
-    if (others or behind) and not texts.authors:
-        signed = tuple(replace(it, author=author) for it in texts.entries)
-        known = texts = replace(texts, entries=signed)
-    author = texts.by(author).authors[0]
-    if others:
-        model = _against(others, known, author, **fitting)
-    elif isinstance(known, Corpus) and not behind and len(texts.by(author)) == len(texts):
-        raise PocherkError(
-            f"All the known texts are by {author}, and a likelihood ratio needs others to compare "
-            "with. Give texts of the same period and genre with --impostors FOLDER (impostors=)."
-        )
-    else:
-        model = fitted(known, background=behind, **_whitened(known) | fitting)
-    against = "impostors" if others else "known authors"
-    closed_set = closed_set and bool(others or len(model.authors) > 1)
-    settings = recorded(word_settings(texts), against=against)
-    return verify_texts(model.model.examine(asked), author, closed_set, seed, settings, model.notes)
-
-
-def _against(
+def against_impostors(
     impostors: Corpus, known: Attributor | Corpus, author: str, **fitting: Any
 ) -> Attributor:
     if isinstance(known, Attributor):
@@ -435,16 +306,7 @@ def _against(
     return model
 
 
-def _whitened(known: Attributor | Corpus) -> dict[str, Any]:
-    """A model of classic Delta is fitted anew where its texts allow: it is far weaker."""
-    return (
-        {}
-        if isinstance(known, Attributor) and not known.model.has_texts
-        else {"method": "whitened"}
-    )
-
-
-def _require_candidates(model: Model) -> None:
+def require_candidates(model: Model) -> None:
     if len(model.authors) < 2:
         raise PocherkError(
             f"Attribution needs known texts by at least 2 authors, and all of these are by "
@@ -513,7 +375,7 @@ def segment(
     else:
         # Classic Delta is biased on blocks as short as these, so such a model is fitted anew.
         model = fitted(source, others, method="whitened", **fitting)
-        _require_candidates(model.model)
+        require_candidates(model.model)
         result = segment_against(
             text, model.model, model.policy, significance, found, model.settings
         )
@@ -559,7 +421,7 @@ def read_known(
         if isinstance(source, Corpus):
             source = texts
         elif texts.entries != texts_of(source).entries:
-            source = copy(source).fit(source.known and texts, source._state[2])
+            source = copy(source).fit(source.known and texts, source.background)
     return source, corpora
 
 
@@ -591,9 +453,9 @@ def fitted(known: Known, background: "WholeTexts | None" = None, **fitting: Any)
     own = known.settings | {"features": None, "stopwords": None} | known.scope.options
     if others or any(own.get(key) != value for key, value in asked.items()):
         is_same_method = asked.get("method", known.method) == known.method
-        kept = known._options if is_same_method else known.scope.options
+        kept = known.options if is_same_method else known.scope.options
         model = Attributor(**{**known.policy.settings, **kept, **policy, **asked})
-        return model._learn(known.known, others or known._state[2])
+        return model._learn(known.known, others or known.background)
     model = copy(known)
     model.policy = replace(known.policy, **policy)
     return model

@@ -22,10 +22,10 @@ from pocherk.api.arguments import WholeTexts, given
 from pocherk.api.attribution import (
     Attributor,
     Known,
-    evaluate,
     fitted,
     read_known,
 )
+from pocherk.api.evaluating import evaluate
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import PocherkError, require_choice, require_count, warn
 from pocherk.core.message import Message

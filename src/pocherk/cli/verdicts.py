@@ -282,13 +282,13 @@ def verify(
     than if someone else did. It is measured on the known texts, at the questioned text's length,
     and one known text is enough. The General Imposters score stands beside it.
     """
-    from pocherk.api import attribution
+    from pocherk.api import verifying
 
     figure = _text_to_plot(plot_text, out)
     source, (texts, others, behind) = reading.load_known(
         known, questioned=questioned, impostors=impostors, background=background
     )
-    result = attribution.verify(
+    result = verifying.verify(
         source,
         texts or (),
         author,
@@ -326,12 +326,12 @@ def evaluate(
     share of outsiders who get a name, by length of text. With --panel it gives the accuracy of
     several methods instead, and with --mfw 100:1000:100 that of Delta at several settings.
     """
-    from pocherk.api import attribution
+    from pocherk.api import evaluating
 
     options = fitting.keywords()
     source, (others,) = reading.load_known(known, background=background)
     out.deliver(
-        attribution.evaluate(
+        evaluating.evaluate(
             source, length=length, seed=seed, panel=panel, background=others, **options
         )
     )
