@@ -206,9 +206,14 @@ def place_priors(is_marked: Flags) -> Floats:
 
 def running_sums(rows: Floats) -> Floats:
     """The sum of the rows before each, and of them all: any run's sum is one subtraction."""
-    sums, total = np.zeros((len(rows) + 1, rows.shape[1]), rows.dtype), np.zeros(rows.shape[1])
+    return accumulated(np.pad(rows, ((1, 0), (0, 0))))
+
+
+def accumulated(rows: Floats) -> Floats:
+    """Each row becomes the sum of those up to it, in place."""
+    total = np.zeros(rows.shape[1])
     # cumsum goes down each column in turn, which misses the cache when there are thousands.
-    for row, after in zip(rows, sums[1:], strict=True):
+    for row in rows:
         total += row
-        after[:] = total
-    return sums
+        row[:] = total
+    return rows

@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from threadpoolctl import threadpool_limits
 
 from pocherk.analyses.segmentation.book import Book
-from pocherk.analyses.segmentation.change_points import running_sums
+from pocherk.analyses.segmentation.change_points import accumulated, running_sums
 from pocherk.core.arrays import Floats, Ints
 from pocherk.core.corpus import RunningText
 from pocherk.core.stream import Stream
@@ -36,7 +36,7 @@ _PARTS = 8
 # To place a change: the features' least rate and count, and the pieces that the flanks are cut in.
 _LEAST_RATE, _LEAST_COUNT = 1 / 5000, 4
 _MOST_PIECES, _PIECES_IN_A_RUN, _RUNS, _RIDGE = 200, 4, 4, 0.1
-_AT_ONCE = 64
+_AT_ONCE, _CELLS_AT_ONCE = 64, 1 << 23
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,20 +107,26 @@ class Contrasts:
 
     @cached_property
     def _sums(self) -> Floats:
-        """Running sums of the blocks as points on the unit sphere."""
+        """Running sums of the blocks as points on the unit sphere.
+
+        A long book's table is large, so it is changed in place. An empty block leads it.
+        """
         running, block = self.book.running, self._blocks.lengths.mean()
         style = _own_style(running, self._words, self.scope)
         word, gram, pair = _LEAST_IN_A_BLOCK / block
         style = _common(style, word, gram, pair, KEY_BOUNDS[1])
         kinds = np.repeat([0, 1, 2], [len(style.words), len(style.grams), len(style.patterns)])
-        z = _scores(StyleCounter(style, running).counts(self._blocks), kinds)
+        edges = np.append([0, 0], self._blocks.stops)
+        blocks = replace(self._blocks, starts=edges[:-1], stops=edges[1:])
+        table = StyleCounter(style, running).counts(blocks)
+        z = _scores(table[1:], kinds)
         # On a busy machine, LAPACK's threads wait for each other for seconds.
         with threadpool_limits(1):
             directions = _passing_directions(z)
             for rows in np.array_split(z, len(z) // _AT_ONCE + 1):
                 rows -= rows @ directions.T @ directions
                 rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1)
-        return running_sums(z)
+        return accumulated(table[:, : z.shape[1]])  # type: ignore[arg-type]
 
     @cached_property
     def _sentence_counter(self) -> StyleCounter:
@@ -187,11 +193,13 @@ def _common(style: Style, word: float, gram: float, pattern: float, key_limit: i
 def _scores(counts: Vectors, kinds: Ints) -> Floats:
     """Z-scores of the roots, each kind with its weight as its total variance.
 
-    What comes in bursts is mostly subject. A long book's table is large, so it is copied only once.
+    They overwrite the first columns of ``counts``. What comes in bursts is mostly subject.
     """
     means = counts.mean(axis=0, dtype=float)
     kept = np.flatnonzero(means >= _LEAST_IN_A_BLOCK[kinds])
-    z, means, kinds = counts.take(kept, axis=1), means[kept], kinds[kept]
+    for rows in np.array_split(counts, len(counts) // _AT_ONCE + 1):
+        rows[:, : len(kept)] = rows.take(kept, axis=1)
+    z, means, kinds = counts[:, : len(kept)], means[kept], kinds[kept]
     burstiness = np.maximum(np.einsum("ij,ij->j", z, z, dtype=float) / len(z) / means - means, 1)
     centres = np.sqrt(z, out=z).mean(axis=0, dtype=float)
     variances = np.maximum(means - centres**2, 0)
@@ -215,9 +223,11 @@ def _steps_within_styles(z: Floats) -> Floats:
 
     Hands that take turns would otherwise be dropped along with the dialogue.
     """
-    sums, places = running_sums(z), np.arange(1, len(z))
+    places = np.arange(1, len(z))
     before, after = np.minimum(places, _LASTING), np.minimum(len(z) - places, _LASTING)
-    sizes = _squared_shifts(sums, (places, places + after), (places - before, places))
+    spans = (places, places + after), (places - before, places)
+    columns = np.array_split(z, z.size // _CELLS_AT_ONCE + 1, axis=1)
+    sizes = np.sum([_squared_shifts(running_sums(part), *spans) for part in columns], axis=0)
     sizes /= 1 / before + 1 / after
     is_peak = sizes == sliding_window_view(np.pad(sizes, _APART), 2 * _APART + 1).max(axis=1)
     crosses = sliding_window_view(np.pad(is_peak, 1), _SCENE + 2).any(axis=1)
