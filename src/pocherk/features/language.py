@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of, span_positions
+from pocherk.core.parallel import parallel_map
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.windows import spaced_windows
@@ -161,11 +162,12 @@ class LanguageProfile:
 
     def foreign(self, words: Stream) -> Flags:
         """Whether each row is in another language. Quotations in one do not make it so."""
-        groups = (slice(at, at + _TEXTS_AT_ONCE) for at in range(0, len(words), _TEXTS_AT_ONCE))
-        found = [self._foreign(WordSample.of(words.select(rows), _STRETCHES)) for rows in groups]
+        groups = [slice(at, at + _TEXTS_AT_ONCE) for at in range(0, len(words), _TEXTS_AT_ONCE)]
+        found = parallel_map(self._foreign, list(map(words.select, groups)))
         return np.concatenate([np.zeros(0, bool), *found])
 
-    def _foreign(self, sample: WordSample) -> Flags:
+    def _foreign(self, words: Stream) -> Flags:
+        sample = WordSample.of(words, _STRETCHES)
         is_own = sample.in_scripts(self.scripts)
         own = sample.count(is_own)
         foreign: Flags = 2 * own < sample.count(~sample.in_scripts([""]))
