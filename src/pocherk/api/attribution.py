@@ -47,6 +47,7 @@ from pocherk.core.errors import (
     require_share,
     warn,
 )
+from pocherk.core.kernel import Kernel
 from pocherk.core.message import Message, Note, sentences
 from pocherk.core.settings import recorded
 from pocherk.engine.background import with_background
@@ -69,6 +70,7 @@ from pocherk.storage.models import SavedModel, read_model, write_model
 # Short texts need no warning here: the calibration is for their length.
 _PROBLEMS = tuple(kind for kind in FOR_AUTHORS if kind != "short")
 
+_STEPS_TO_A_WORD = 340
 _ORDER = "Give the known texts, if any, and then the book."
 
 
@@ -278,6 +280,7 @@ def checked_reference(
 ) -> tuple[Reference, list[Note]]:
     """With what in the texts may mislead."""
     require_authors(known, at_least=1 if others else 2)
+    Kernel.expect(_STEPS_TO_A_WORD * sum(int(it.units.lengths.sum()) for it in (known, others) if it))
     corpus = with_background(known, others, role) if others else known
     reference = replace(Reference.of(corpus, len(known)), scope=scope.spelled_for(corpus))
     inspection = Inspection(known, quick=True) if others else reference.inspection
@@ -453,7 +456,9 @@ def fitted(known: Known, background: "WholeTexts | None" = None, **fitting: Any)
     own = known.settings | {"features": None, "stopwords": None} | known.scope.options
     if others or any(own.get(key) != value for key, value in asked.items()):
         is_same_method = asked.get("method", known.method) == known.method
-        kept = known.options if is_same_method else known.scope.options
+        # Delta's own options end with Delta, and typing with the default method.
+        as_edited = {"as_typed": False} if known.as_typed is False else {}
+        kept = known.options if is_same_method else known.scope.options | as_edited
         model = Attributor(**{**known.policy.settings, **kept, **policy, **asked})
         return model._learn(known.known, others or known.background)
     model = copy(known)
