@@ -13,7 +13,7 @@ from pocherk.core.errors import ParameterError, PocherkError
 from pocherk.engine import judging
 from pocherk.engine.calibration import Level
 from pocherk.engine.decision import Policy
-from pocherk.engine.judging import held_out, left_out
+from pocherk.engine.judging import both_sides, held_out
 from pocherk.engine.reference import balanced
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
@@ -65,30 +65,27 @@ def test_accuracy_is_the_one_that_verdicts_quote(model):
         assert sum(it.value for it in shares) == pytest.approx(1)
 
 
-@pytest.mark.parametrize("side", ["held_out", "as_outsiders"])
-def test_no_passage_is_judged_by_a_level_that_saw_its_work(model, monkeypatch, side):
-    seen, judged, fit, weigh = [], [], Level.of, Level.weigh
+def test_no_passage_is_judged_by_a_level_that_saw_its_work(model, monkeypatch):
+    seen, judged, fit, weigh = {}, {}, Level.of, Level.weigh
 
     def fitting(trial, *arguments):
-        seen[:] = trial.works
-        return fit(trial, *arguments)
+        seen[level := fit(trial, *arguments)] = set(trial.works)
+        return level
 
     def weighing(level, marks, *arguments):
-        judged.extend((it.tobytes(), set(seen)) for it in marks.scores)
+        judged.update((it.tobytes(), seen[level]) for it in marks.scores)
         return weigh(level, marks, *arguments)
 
     monkeypatch.setattr(Level, "of", fitting)
     monkeypatch.setattr(Level, "weigh", weighing)
     monkeypatch.setattr(judging, "ENOUGH_TO_SPARE", 0)
+    both_sides(model.model, [200], Policy())
     trials = model.model.trials
-    if side == "held_out":
-        held_out(model.model, 200, Policy())
-    else:
-        next(left_out(model.model, [200], Policy()))
-    trial, seen_for = getattr(trials, side)(trials.reference.passages(200)), dict(judged)
-    assert len(judged) == len(trial.works) > 50
-    for work, scores in zip(trial.works, trial.marks.scores, strict=True):
-        assert work not in seen_for[scores.tobytes()]
+    for side in trials.held_out, trials.as_outsiders:
+        trial = side(trials.reference.passages(200))
+        assert len(trial.works) > 50
+        for work, scores in zip(trial.works, trial.marks.scores, strict=True):
+            assert work not in judged[scores.tobytes()]
 
 
 @pytest.mark.parametrize(("right", "works"), [(15, 20), (20, 20), (3, 8)])

@@ -8,11 +8,10 @@ import numpy as np
 
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.errors import PocherkError, counted
-from pocherk.core.message import Message, presenter
-from pocherk.core.parallel import track
+from pocherk.core.message import presenter
 from pocherk.core.result import Cell, Result, Table
 from pocherk.engine.decision import FEWEST_WORDS, Policy
-from pocherk.engine.judging import Judged, held_out, left_out
+from pocherk.engine.judging import Judged, both_sides
 from pocherk.engine.model import Model
 from pocherk.engine.reference import Reference, balanced
 
@@ -278,13 +277,11 @@ def evaluate_model(
     known = model.trials.reference
     lengths, main = lengths_tried(known, length)
     require_passages(main)
-    sizes, by_length = [round(it * known.tokens_per_word) for it in lengths], []
-    outsiders = left_out(model, sizes, policy)
-    for words, tokens in zip(track(lengths, Message("working.lengths")), sizes, strict=True):
-        own = held_out(model, tokens, policy)
-        by_length.append(performance(known, words, own, next(outsiders), seed))
-        if words == main:
-            closely = own
+    sides = both_sides(model, [round(it * known.tokens_per_word) for it in lengths], policy)
+    by_length = [
+        performance(known, words, *it, seed) for words, it in zip(lengths, sides, strict=True)
+    ]
+    closely = sides[lengths.index(main)][0]
     matrix = confusion(known, closely)
     return Evaluation(
         by_length[lengths.index(main)],

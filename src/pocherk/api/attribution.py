@@ -280,7 +280,9 @@ def checked_reference(
 ) -> tuple[Reference, list[Note]]:
     """With what in the texts may mislead."""
     require_authors(known, at_least=1 if others else 2)
-    Kernel.expect(_STEPS_TO_A_WORD * sum(int(it.units.lengths.sum()) for it in (known, others) if it))
+    Kernel.expect(
+        _STEPS_TO_A_WORD * sum(int(it.units.lengths.sum()) for it in (known, others) if it)
+    )
     corpus = with_background(known, others, role) if others else known
     reference = replace(Reference.of(corpus, len(known)), scope=scope.spelled_for(corpus))
     inspection = Inspection(known, quick=True) if others else reference.inspection

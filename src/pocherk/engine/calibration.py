@@ -118,7 +118,7 @@ class Level:
             return (units * by_author(values) + shares @ values) / (units + 1)
 
         gains = weights / weights.sum()
-        scores = _filled(_combined(_as_passages(trial.marks, tokens), gains, is_centred))
+        scores = _filled(_combined(trial.marks, gains, tokens, is_centred))
         if is_centred and len(scores):
             spread = np.sqrt(shares @ _residuals(scores, authors, shares).var(axis=1)) or 1
             gains, scores = (it * TUNING.usual_spread / spread for it in (gains, scores))
@@ -154,7 +154,7 @@ class Level:
 
     def scores(self, marks: Marks) -> Floats:
         """Shape (texts, authors), as for a passage of this length."""
-        return _combined(_as_passages(marks, self.tokens), self.gains, self.is_centred)
+        return _combined(marks, self.gains, self.tokens, self.is_centred)
 
     def facts(self, marks: Marks, cohort: Cohort) -> Facts:
         scores, rows = self.scores(marks), np.arange(len(marks.tokens))
@@ -298,7 +298,7 @@ def method_weights(trials: Trials, usual: Sequence[float]) -> Floats:
         shares, units = balanced(trial.authors, trial.bundles), len(np.unique(trial.bundles))
         clearness = []
         for weights[method] in _WEIGHTS_TRIED:
-            own, rival = _own_and_rival(_combined(trial.marks.as_passage, weights), trial.authors)
+            own, rival = _own_and_rival(_combined(trial.marks, weights, None), trial.authors)
             lead = shares @ (own - rival)
             clearness.append(lead / (np.sqrt(shares @ (own - rival - lead) ** 2) or 1))
         best, share = _WEIGHTS_TRIED[np.argmax(clearness)], units / (units + TUNING.habits_units)
@@ -316,13 +316,11 @@ def can_be_tested(trial: Trial, cohort: Cohort) -> Flags:
     return (trial.authors < cohort.candidates) & (cohort.books[trial.authors] > 1)
 
 
-def _as_passages(marks: Marks, tokens: int) -> Floats:
+def _combined(marks: Marks, gains: Floats, tokens: int | None, is_centred: bool = False) -> Floats:
+    """The methods' scores added up; and if ``tokens`` are given, as for a passage so long."""
     lengths = np.maximum(marks.tokens / marks.passages, 1)
-    return marks.as_passage * ((tokens / lengths) ** TUNING.growth)[:, None, None]
-
-
-def _combined(scores: Floats, gains: Floats, is_centred: bool = False) -> Floats:
-    total: Floats = np.einsum("imj,m->ij", scores, gains)
+    growth = (tokens / lengths) ** TUNING.growth if tokens else np.ones(len(lengths))
+    total: Floats = np.einsum("imj,im->ij", marks.as_passage, np.outer(growth, gains))
     return total - np.nanmean(total, axis=1, keepdims=True) if is_centred else total
 
 

@@ -1,6 +1,6 @@
 """Verdicts on the trials' passages, each by a calibration that it did not help to set."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -43,23 +43,35 @@ def held_out(model: Model, tokens: int, policy: Policy) -> Judged:
     """The candidates' passages, wherever another book of theirs is left to know them by."""
     trial = model.trials.at(tokens)
     trial = trial.select(can_be_tested(trial, model.cohort))
-    return _judged(model, trial, tokens, policy, as_outsiders=False)
+    if not len(trial.authors):
+        return _NOTHING
+    return _judged(model, trial, _levels(model, tokens, as_outsiders=False), policy)
 
 
-def left_out(model: Model, lengths: Sequence[int], policy: Policy) -> Iterator[Judged]:
-    """At each length in tokens, everyone's passages with their author left out."""
-    trials, candidates = model.trials, model.cohort.candidates
-    reference = trials.reference
-    if FEWEST_FOR_OUTSIDERS <= len(reference.names) < ENOUGH_TO_SPARE:
+def both_sides(model: Model, lengths: Sequence[int], policy: Policy) -> list[tuple[Judged, Judged]]:
+    """At each length in tokens: ``held_out``, and all passages with their author left out."""
+    reference, own, levels = model.trials.reference, [], []
+    are_many = len(reference.names) >= ENOUGH_TO_SPARE
+    # The fits without authors are made last, when the held-out marks no longer fill the memory.
+    for tokens in track(lengths, Message("working.lengths")):
+        own.append(held_out(model, tokens, policy))
+        levels.append(_levels(model, tokens, as_outsiders=True) if are_many else [])
+    others = [_NOTHING] * len(lengths)
+    if are_many:
+        others = [_left_out(model, *it, policy) for it in zip(lengths, levels, strict=True)]
+    elif len(reference.names) >= FEWEST_FOR_OUTSIDERS:
         folds = track(np.unique(reference.author_fold_of_bundle), Message("working.leaving_out"))
-        for parts in zip(*(_refitted(model, it, lengths, policy) for it in folds), strict=True):
-            yield Judged(*map(np.concatenate, zip(*parts, strict=True)))
-        return
-    for tokens in lengths:
-        trial = trials.as_outsiders(reference.thinned(reference.passages(tokens)))
-        has_candidates = np.isfinite(trial.marks.scores[:, 0, :candidates]).any(axis=1)
-        trial = trial.select(np.flatnonzero(has_candidates))
-        yield _judged(model, trial, tokens, policy, as_outsiders=True)
+        by_length = zip(*(_refitted(model, it, lengths, policy) for it in folds), strict=True)
+        others = [Judged(*map(np.concatenate, zip(*it, strict=True))) for it in by_length]
+    return list(zip(own, others, strict=True))
+
+
+def _left_out(model: Model, tokens: int, levels: Sequence[Level], policy: Policy) -> Judged:
+    reference, candidates = model.trials.reference, model.cohort.candidates
+    trial = model.trials.as_outsiders(reference.thinned(reference.passages(tokens)))
+    has_candidates = np.isfinite(trial.marks.scores[:, 0, :candidates]).any(axis=1)
+    trial = trial.select(np.flatnonzero(has_candidates))
+    return _judged(model, trial, levels, policy) if len(trial.authors) else _NOTHING
 
 
 def _refitted(model: Model, fold: int, lengths: Sequence[int], policy: Policy) -> list[Judged]:
@@ -91,16 +103,19 @@ def _refitted(model: Model, fold: int, lengths: Sequence[int], policy: Policy) -
     return judged
 
 
-def _judged(model: Model, trial: Trial, tokens: int, policy: Policy, as_outsiders: bool) -> Judged:
-    if not len(trial.authors):
-        return _NOTHING
-    trials, prior = model.trials, model.calibration().prior
-    tokens = min(tokens, trials.passage)
-    own = trials.at(tokens)
-    folds = trials.reference.author_fold_of_bundle[own.bundles] if as_outsiders else own.folds
+def _levels(model: Model, tokens: int, as_outsiders: bool) -> list[Level]:
+    """For each fold of works, or of authors, from the trials of the others."""
+    trials, tokens = model.trials, min(tokens, model.trials.passage)
+    own, reference = trials.at(tokens), trials.reference
+    folds = reference.author_fold_of_bundle if as_outsiders else reference.fold_of_bundle
+    return [
+        Level.of(own.select(folds[own.bundles] != it), trials, tokens, model.weights, as_outsiders)
+        for it in range(folds.max() + 1)
+    ]
 
+
+def _judged(model: Model, trial: Trial, levels: Sequence[Level], policy: Policy) -> Judged:
     def weigh(fold: int, rows: Ints) -> Weighed:
-        level = Level.of(own.select(folds != fold), trials, tokens, model.weights, as_outsiders)
-        return level.weigh(trial.marks.select(rows), model.cohort, prior)
+        return levels[fold].weigh(trial.marks.select(rows), model.cohort, model.calibration().prior)
 
     return Judged.of(trial.authors, trial.works, Weighed.in_groups(trial.folds, weigh), policy)

@@ -11,6 +11,7 @@ from pocherk.core.arrays import Flags, Floats, Ids, Ints
 from pocherk.core.corpus import Corpus, RunningText
 from pocherk.core.errors import PocherkError
 from pocherk.core.message import Message
+from pocherk.core.parallel import parallel_map
 from pocherk.core.stream import Stream
 from pocherk.engine.calibration import Calibration, Level, Weighed, method_weights
 from pocherk.engine.decision import INCOMPARABLE, Policy, Reason, are_thin
@@ -74,7 +75,9 @@ class Model:
             joining += [Lines] if not reference.scope.features and _is_verse(reference) else []
             joining += [Typing] if as_typed else []
         reference = replace(reference, is_spaced=True) if joining else reference
-        methods = (LEADING[method].of(reference, **options), *(it.of(reference) for it in joining))
+        _ = reference.chunks  # The methods share them.
+        kinds: list[type[Method]] = [LEADING[method], *joining]
+        methods = tuple(parallel_map(lambda it: it.of(reference, **options), kinds))
         trials, cohort = Trials.of(reference, methods), reference.cohort
         authors = reference.names[: cohort.candidates]
         weights = method_weights(trials, [it.weight for it in joining])

@@ -159,7 +159,9 @@ class Marks(NamedTuple):
     tokens: Ints
 
     def select(self, rows: NDArray[Any]) -> "Marks":
-        return Marks(*(it[rows] for it in self))
+        scores = self.scores[rows]
+        as_passage = scores if self.as_passage is self.scores else self.as_passage[rows]
+        return Marks(scores, as_passage, *(it[rows] for it in self[2:]))
 
 
 @dataclass(frozen=True, eq=False)

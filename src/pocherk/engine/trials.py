@@ -22,7 +22,7 @@ from pocherk.features.style.counting import TOKENS_AT_ONCE
 
 FEWEST_FOR_OUTSIDERS = 3
 """Leaving an author out must leave two to choose between."""
-_SPANS_AT_ONCE = 128
+_SPANS_AT_ONCE = 256
 # Of all the trials that are kept for the next question, but for the last.
 _SCORES_KEPT = 1_000_000
 

@@ -17,6 +17,7 @@ from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of, span_positi
 from pocherk.core.corpus import RunningText
 from pocherk.core.kernel import Kernel
 from pocherk.core.stream import Stream
+from pocherk.features.counts import tally
 from pocherk.features.style.chance import Chance, Vectors
 from pocherk.features.style.counting import Counter
 
@@ -223,12 +224,12 @@ class _Writer:
             syllables = [len(_SYLLABLE.findall(it.lower())) or len(it) // 2 for it in tokens]
             self._of_type = np.column_stack([[it.count("\n") for it in gaps], syllables, ends])
 
-    def write(self, spans: Stream) -> tuple[Ints, Ints, Flags]:
+    def write(self, spans: Stream) -> tuple[Ids, Ints, Flags]:
         """The symbols, the token of each, and whether each is the first of its span."""
         ids = spans.ids[span_positions(spans.starts, spans.lengths)]
         bounds = bounds_of(spans.lengths)
         if self._kind == "habit":
-            tokens, table = np.arange(len(ids), dtype=np.int64), self._of_type[ids].astype(np.int64)
+            tokens, table = np.arange(len(ids), dtype=np.int64), self._of_type.take(ids, axis=0)
         else:
             tokens, table = self._lines(ids, bounds)
         cells = np.flatnonzero(table.ravel() >= 0)
@@ -236,7 +237,7 @@ class _Writer:
         is_first[np.searchsorted(tokens, bounds)] = True
         return table.ravel()[cells], tokens, is_first[:-1]
 
-    def _lines(self, ids: Ids, bounds: Ints) -> tuple[Ints, Ints]:
+    def _lines(self, ids: Ids, bounds: Ints) -> tuple[Ints, Ids]:
         breaks, syllables, marks = self._of_type[ids].T
         ends, is_word = np.flatnonzero(breaks), self._is_word[ids]
         openings = bounds[np.searchsorted(bounds, ends, "right") - 1]
@@ -251,7 +252,7 @@ class _Writer:
             np.where(marks[ends] < 0, self.symbols.index("↵"), marks[ends]),
             np.where(breaks[ends] > 1, 0, -1),
         )
-        return ends, np.column_stack(columns)
+        return ends, np.column_stack(columns).astype(np.int32)
 
 
 def _shape(token: str) -> str:
@@ -273,9 +274,7 @@ def _spellings(spaced: RunningText, sample: Stream, stopwords: Sequence[str]) ->
     common = _commonest(np.bincount(spaced.form_of, counts).astype(np.int64), _COMMON_FORMS)
     types = np.flatnonzero(np.isin(spaced.form_of, common) & (counts > 0))
     # A word of one span tells its subject, and must not be given away with a model.
-    cells = np.repeat(np.arange(len(sample)), sample.lengths) * len(spaced.forms)
-    cells = (cells + spaced.form_of[ids])[np.isin(ids, types)]
-    spans = np.bincount(np.unique(cells) % len(spaced.forms), minlength=len(spaced.forms))
+    spans = tally(sample.recode(spaced.form_of, spaced.forms)).spread
     types = types[spans[spaced.form_of[types]] >= min(2, len(sample))]
     ways: dict[int, dict[str, int]] = {}
     for at, typed in zip(types.tolist(), spaced.spelled.vocabulary.take(types), strict=True):
