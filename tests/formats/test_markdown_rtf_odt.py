@@ -57,6 +57,19 @@ def test_rtf(body, words):
     assert words_of("a.rtf", rtf(body).encode("cp1251")) == words
 
 
+@pytest.mark.parametrize(
+    ("header", "codec"),
+    [
+        (r"\mac\ansicpg10007", "mac_cyrillic"),
+        (r"\ansi\ansicpg1252\deff1{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset204 B;}}", "cp1251"),
+        (r"\ansi\deff1{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset204 B;}}\f0\plain", "cp1251"),
+    ],
+)
+def test_rtf_from_a_mac_or_in_its_default_font(header, codec):
+    written = "".join(rf"\'{byte:x}" for byte in "мороз".encode(codec))
+    assert words_of("a.rtf", rf"{{\rtf1{header} {written}}}") == words_of("a.txt", "мороз")
+
+
 def test_rtf_that_cannot_be_decoded():
     assert "cp1251" in problem_of("a.rtf", rtf(r"\'98 a"))
     assert "cp9999" in problem_of("a.rtf", rtf("a").replace("1251", "9999"))

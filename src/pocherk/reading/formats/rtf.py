@@ -1,6 +1,7 @@
 """RTF 1.9: the running text, without notes, hidden text and tracked deletions.
 
-Text is taken a whole run at a time, several times faster than libraries take it.
+The libraries that strip RTF do not follow character properties, so they would count those as the
+author's words.
 """
 
 import re
@@ -48,6 +49,11 @@ _CHARSETS = {
     **{162: "cp1254", 163: "cp1258", 177: "cp1255", 178: "cp1256", 186: "cp1257"},
     **{204: "cp1251", 222: "cp874", 238: "cp1250", 254: "cp437", 255: "cp850"},
 }
+_MAC_PAGES = {
+    **{"10000": "mac_roman", "10006": "mac_greek", "10007": "mac_cyrillic"},
+    **{"10029": "mac_latin2", "10079": "mac_iceland", "10081": "mac_turkish"},
+}
+_CHARACTER_SETS = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
 
 
 class _Group(NamedTuple):
@@ -73,13 +79,15 @@ def read(path: Path, data: bytes) -> Document:
 def _pieces(path: Path, source: str) -> Iterator[str]:
     group, outer, at = _Group(), [], 0
     code_page, font_codecs = "cp1252", dict[int | None, str | None]()
+    default_font = None
     while token := _TOKEN.match(source, at):
         run, word, number, sign = token.groups()
         word, at = word or sign, token.end()
         is_shown = not (group.is_aside or group.is_hidden or group.is_deleted)
         if run:
             if is_shown:
-                text = _text(path, run, font_codecs.get(group.font) or code_page, group.stand_ins)
+                codec = font_codecs.get(default_font if group.font is None else group.font)
+                text = _text(path, run, codec or code_page, group.stand_ins)
                 yield "" if group.is_raised and _NOTE_CALL.fullmatch(text) else text
         elif word == "{":
             outer.append(group)
@@ -94,7 +102,11 @@ def _pieces(path: Path, source: str) -> Iterator[str]:
         elif word == "bin" and number:  # Raw bytes, which may hold any sign.
             at += max(int(number), 0)
         elif word == "ansicpg" and number:
-            codec_named(path, code_page := f"cp{number}")
+            codec_named(path, code_page := _MAC_PAGES.get(number, f"cp{number}"))
+        elif word in _CHARACTER_SETS:
+            code_page = _CHARACTER_SETS[word]
+        elif word == "deff" and number:
+            default_font = int(number)
         elif word == "fcharset" and number:
             font_codecs[group.font] = _CHARSETS.get(int(number))
         else:
@@ -112,7 +124,7 @@ def _after(group: _Group, word: str, number: str | None) -> _Group:
         case "super" | "sub" | "nosupersub":
             return group._replace(is_raised=word == "super" and number != "0")
         case "plain":
-            return group._replace(is_hidden=False, is_deleted=False, is_raised=False)
+            return group._replace(is_hidden=False, is_deleted=False, is_raised=False, font=None)
         case "f" if number:
             return group._replace(font=int(number))
         case "uc" if number:
