@@ -78,7 +78,7 @@ def test_no_passage_is_judged_by_a_level_that_saw_its_work(model, monkeypatch):
 
     monkeypatch.setattr(Level, "of", fitting)
     monkeypatch.setattr(Level, "weigh", weighing)
-    monkeypatch.setattr(judging, "ENOUGH_TO_SPARE", 0)
+    monkeypatch.setattr(judging, "_MOST_REFITTED", 0)
     both_sides(model.model, [200], Policy())
     trials = model.model.trials
     for side in trials.held_out, trials.as_outsiders:

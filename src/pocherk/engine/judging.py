@@ -15,8 +15,9 @@ from pocherk.engine.model import Model
 from pocherk.engine.scoring import mark
 from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS, Trial, Trials
 
-ENOUGH_TO_SPARE = 12
-"""Among so many authors, the others' trials hardly change when a few are left out."""
+# Among more authors, the others' trials change little when some are left out. Long texts make a
+# new model dear, and the shortcut safer, so with those fewer authors are enough.
+_MOST_REFITTED, _MOST_REFITTED_IF_LONG, _LONG_WORDS = 11, 6, 500_000
 
 
 class Judged(NamedTuple):
@@ -51,7 +52,8 @@ def held_out(model: Model, tokens: int, policy: Policy) -> Judged:
 def both_sides(model: Model, lengths: Sequence[int], policy: Policy) -> list[tuple[Judged, Judged]]:
     """At each length in tokens: ``held_out``, and all passages with their author left out."""
     reference, own, levels = model.trials.reference, [], []
-    are_many = len(reference.names) >= ENOUGH_TO_SPARE
+    is_long = reference.work_words.sum() > _LONG_WORDS
+    are_many = len(reference.names) > (_MOST_REFITTED_IF_LONG if is_long else _MOST_REFITTED)
     # The fits without authors are made last, when the held-out marks no longer fill the memory.
     for tokens in track(lengths, Message("working.lengths")):
         own.append(held_out(model, tokens, policy))

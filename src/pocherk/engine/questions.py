@@ -183,7 +183,7 @@ class Intake:
         """The main text's work, and others until the rest hold no more than a quotation."""
         prints, work_of = self.prints, self.work_of_text
         hashes = shingles(words, prints.one_in)[0]
-        first, last = (np.searchsorted(prints.hashes, hashes, side) for side in ("left", "right"))
+        first, last = prints.places_of(hashes)
         holders = prints.rows[
             span_positions(first, (last - first) * (last - first <= _MOST_HOLDERS))
         ]

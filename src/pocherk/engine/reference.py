@@ -126,11 +126,10 @@ class Reference:
     def works(self) -> Stream:
         """Each work's spelled tokens, with its volumes joined, and one work after another."""
         texts = self.running.spelled.select(self._texts)
-        same = np.arange(len(texts.vocabulary), dtype=np.int32)
+        if not texts.is_whole:
+            texts = texts.recode(np.arange(len(texts.vocabulary), dtype=np.int32), texts.vocabulary)
         lengths = np.bincount(self.work_of_text[self._texts], texts.lengths).astype(np.int64)
-        return Stream.end_to_end(
-            texts.recode(same, texts.vocabulary).ids, lengths, texts.vocabulary
-        )
+        return Stream.end_to_end(texts.ids, lengths, texts.vocabulary)
 
     @cached_property
     def work_words(self) -> Floats:

@@ -39,12 +39,21 @@ class Fingerprints:
         is_new = (np.diff(hashes, prepend=-1) != 0) | (np.diff(rows, prepend=-1) != 0)
         return cls(hashes[is_new], rows[is_new], one_in)
 
+    def places_of(self, hashes: Ints) -> tuple[Ints, Ints]:
+        """Where the run of each of these starts and stops."""
+        order, (first, last) = np.argsort(hashes), np.empty((2, len(hashes)), np.int64)
+        rising = hashes[order]  # In order, the searches stay in the cache.
+        first[order], last[order] = (
+            self.hashes.searchsorted(rising, it) for it in ("left", "right")
+        )
+        return first, last
+
     def find(self, words: Stream) -> tuple[Ints, Floats]:
         """For each of these texts or passages, the row that holds most of it, and the share of
         it that all the rows hold together: -1 and 0 if they have no more than a phrase in common.
         """
         hashes, counts = shingles(words, self.one_in)
-        first, last = (np.searchsorted(self.hashes, hashes, side) for side in ("left", "right"))
+        first, last = self.places_of(hashes)
         sources, shares = np.full(len(words), -1), np.zeros(len(words))
         bounds = bounds_of(counts)
         found = np.diff(bounds_of((last > first).astype(np.int64))[bounds])

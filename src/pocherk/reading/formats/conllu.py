@@ -127,7 +127,7 @@ def _with_x_for_unspecified(tags: Stream) -> Stream:
 
 
 def _rows(path: Path, text: str) -> tuple[_Rows, Ints]:
-    """The lines of words, ranges and empty nodes; and the character at which each comment starts."""
+    """The lines of words, ranges and empty nodes; and the character where each comment starts."""
     declared = _DECLARED.match(text)
     names = declared[1].split() if declared else _STANDARD
     if _ID not in names or _FORM not in names:
