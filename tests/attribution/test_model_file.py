@@ -96,9 +96,11 @@ def test_a_damaged_or_newer_file_is_refused(saved, tmp_path, examples, cli, dama
     assert message in run.stderr
 
 
-def test_a_file_of_version_2_answers_as_it_did(texts, tmp_path):
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_file_without_texts_answers_as_it_did(texts, tmp_path, version):
     path = tmp_path / "model"
-    path.write_bytes(lzma.decompress(VERSION_1.with_name("model-2.pocherk.xz").read_bytes()))
+    packed = VERSION_1.with_name(f"model-{version}.pocherk.xz")
+    path.write_bytes(lzma.decompress(packed.read_bytes()))
     verdict = pocherk.Attributor.load(path).attribute({"it": texts["Letter"][:600]})[0]
     first = verdict.candidates[0]
     assert first.author == "Gossip"
