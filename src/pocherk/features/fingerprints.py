@@ -33,7 +33,11 @@ class Fingerprints:
 
     @classmethod
     def from_shingles(cls, hashes: Ints, counts: Ints, one_in: int) -> "Fingerprints":
-        order = np.argsort(hashes, kind="stable")
+        order = np.argsort(hashes)
+        # A stable sort takes several times as long, so only equal hashes are put in order.
+        is_tied = np.diff(hashes[order]) == 0
+        tied = np.flatnonzero(np.append(is_tied, False) | np.append(False, is_tied))
+        order[tied] = order[tied][np.lexsort((order[tied], hashes[order[tied]]))]
         rows = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
         hashes, rows = hashes[order], rows[order]
         is_new = (np.diff(hashes, prepend=-1) != 0) | (np.diff(rows, prepend=-1) != 0)

@@ -14,7 +14,7 @@ from pocherk.core.parallel import parallel_map
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.style.chance import BLOCK_TOKENS, Chance, Vectors
-from pocherk.features.style.patterns import KINDS, NO_PATTERN, pattern_keys, pattern_starts
+from pocherk.features.style.patterns import KINDS, pattern_keys, pattern_starts
 from pocherk.features.style.selection import Style
 from pocherk.features.style.token_types import TokenTypes, gram_spans
 from pocherk.features.windows import equal_parts
@@ -98,10 +98,8 @@ class StyleCounter(Counter):
         super().__init__(style.chance, running)
         self._types = style.types_in(running)
         self._bounds, self._columns = _columns_of_types(style, running, self._types)
-        # Unlisted patterns are counted in a column past the last, which spares a branch.
-        self._pattern_columns = np.full(NO_PATTERN + 1, len(style), np.int32)
+        self._pattern_columns = style.pattern_columns
         self._first_pattern = len(style) - len(style.patterns)
-        self._pattern_columns[style.patterns] = np.arange(self._first_pattern, len(style))
 
     def occurrences(self, span: Stream, columns: list[int]) -> list[tuple[Ints, Ints]]:
         keys = pattern_keys(span, self._types.classes, self._types.marks)

@@ -91,6 +91,13 @@ class Style:
         return Chance(self.rates)
 
     @cached_property
+    def pattern_columns(self) -> Ids:
+        """By key. Unlisted ones share a column past the last, which spares the count a branch."""
+        columns = np.full(NO_PATTERN + 1, len(self), np.int32)
+        columns[self.patterns] = np.arange(len(self) - len(self.patterns), len(self))
+        return columns
+
+    @cached_property
     def gram_index(self) -> Interner:
         interner = Interner(len(self.grams))
         interner.add(*Vocabulary.of(self.grams).spans)

@@ -59,22 +59,21 @@ def looks_typed(running: RunningText) -> bool:
         return False
     running = running.select(slice(None, None, len(running.spelled) // _TEXTS_SEEN + 1))
     heads = _heads(running)
-    types, tokens = np.unique(_tokens(heads), return_inverse=True)
-    spellings, gaps = heads.vocabulary.take(types), _gaps(running, heads)
-    is_lower, is_long, is_comma, is_stop, is_emoji, is_eyes, is_mouth = np.array(
-        [
-            [
-                it[0].islower(),
-                len(it) > 4,
-                it == ",",
-                it == ".",
-                _is_emoji(it),
-                it in ":;",
-                ")" in it,
-            ]
-            for it in spellings
-        ]
-    )[tokens].T
+    tokens, types, gaps = _tokens(heads), heads.vocabulary, _gaps(running, heads)
+    initials = types.codes[types.bounds[:-1]]
+    high = np.unique(initials[initials >= 0x2600]).tolist()
+    symbols = [it for it in high if unicodedata.category(chr(it)) == "So"]
+    is_lower, is_long, is_comma, is_stop, is_emoji, is_eyes, is_mouth = (
+        flags[tokens]
+        for flags in (
+            np.strings.islower(initials.view("<U1")),
+            types.lengths > 4,
+            *((initials == ord(it)) & (types.lengths == 1) for it in ",."),
+            np.isin(initials, symbols),
+            np.isin(initials, [*b":;"]) & (types.lengths == 1),
+            np.logical_or.reduceat(types.codes == ord(")"), types.bounds[:-1]),
+        )
+    )
     slips = (
         is_emoji[:-2]
         | is_comma[:-2] & (gaps[:-2] == NO_GAP) & is_lower[1:-1]
@@ -82,10 +81,6 @@ def looks_typed(running: RunningText) -> bool:
         | is_long[:-2] & is_stop[1:-1] & is_lower[2:]
     )
     return bool(slips.sum() > _LEAST_SLIPS * len(tokens))
-
-
-def _is_emoji(token: str) -> bool:
-    return token[0] >= "\u2600" and unicodedata.category(token[0]) == "So"
 
 
 def _heads(running: RunningText) -> Stream:
