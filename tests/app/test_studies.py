@@ -8,6 +8,7 @@ import zipfile
 import pytest
 from app.visitor import Visitor
 
+import pocherk
 from pocherk.app.jobs import Jobs
 from pocherk.core.parallel import track
 
@@ -58,6 +59,15 @@ def test_a_signature_of_known_texts_is_left_out_of_those_added_later(visitor, fi
     assert (
         "does not occur in these 5 texts" in visitor.get(f"{study}concordance?q=отдела писем").text
     )
+
+
+@pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
+def test_an_index_that_lost_a_signature_is_read(visitor, files, tmp_path):
+    signature = "\n\nОтправлено из отдела писем городской газеты, ответ шлите нам по почте."
+    signed = [data.decode() + signature for name, data in files.items() if "Gossip" in name]
+    corpus = pocherk.load({f"Gossip_{name}": it for name, it in zip("ABCD", signed, strict=True)})
+    pocherk.index(corpus, path := tmp_path / "signed.pocherk")
+    assert corpus.recurring and len(visitor.drop({path.name: path.read_bytes()}).rows()) == 4
 
 
 def test_an_upload_is_read_again_by_its_own_options(visitor):

@@ -8,8 +8,9 @@ from click.testing import CliRunner
 from spelling.respelling import respell
 
 import pocherk
-from pocherk.analyses.checking import FOR_AUTHORS, brief_warnings
+from pocherk.analyses.checking import FOR_AUTHORS, brief_warnings, warnings_from
 from pocherk.cli.app import build
+from pocherk.features.inspection import Inspection
 from pocherk.present.wording import wording_in
 
 KNOWN = Path(__file__).parents[2] / "examples" / "known"
@@ -49,7 +50,7 @@ def kinds_and_texts(report):
 def test_a_clean_corpus():
     corpus = pocherk.load(KNOWN)
     assert repr(pocherk.check(corpus)).endswith("nothing found.")
-    assert brief_warnings(corpus, FOR_AUTHORS) == []
+    assert warnings_from(Inspection(corpus, quick=True), FOR_AUTHORS) == []
 
 
 @pytest.mark.parametrize("units", [{}, {"chars": 3}, {"ngrams": 2}])
@@ -62,7 +63,9 @@ def test_every_fault_is_found_whatever_is_counted(folder, units):
 def test_brief_warnings_leave_out_what_folding_mends(folder):
     headings = ["Duplicates", "Overlapping texts", "Another language", "Too short to judge"]
     assert [line.split(":")[0] for line in brief_warnings(pocherk.load(folder))] == headings
-    (line,) = brief_warnings(pocherk.load(folder, fold=False), ["old-spelling"])
+    (line,) = warnings_from(
+        Inspection(pocherk.load(folder, fold=False), quick=True), ["old-spelling"]
+    )
     assert "Chronicler_River" in line
 
 
@@ -111,6 +114,6 @@ def test_findings_and_warnings_can_be_worded_in_russian(folder):
     corpus, say = pocherk.load(folder), wording_in("ru")
     report = pocherk.check(corpus)
     sentences = [it for found in report.findings for it in (found.problem, found.remedy) if it]
-    for sentence in [*sentences, *brief_warnings(corpus, FOR_AUTHORS)]:
+    for sentence in [*sentences, *warnings_from(Inspection(corpus, quick=True), FOR_AUTHORS)]:
         assert say.text(sentence) != sentence
     assert "\nДубликаты\n  Совпадают слово в слово: " in report.to_text("ru")

@@ -51,7 +51,7 @@ def test_a_copy_is_a_duplicate_and_no_piece(plain):
 def test_an_author_alone_of_their_kind(plain, change, token):
     texts = with_first(plain, change)
     (finding,) = found(texts, "lone-kind")
-    assert finding.authors == (NAMES[0],) and token in finding.problem.split()
+    assert finding.authors == (NAMES[0],) and f"“{token}”" in finding.problem
     assert f"of their own: {NAMES[0]}." in " ".join(pocherk.Attributor().fit(texts).notes)
 
 

@@ -169,3 +169,10 @@ def test_a_pair_of_flags_that_is_not_given_leaves_a_models_own_choice(
         for flags in ([], ["--open-set"], ["--closed-set"])
     )
     assert [json.loads(it.stdout)["settings"]["closed_set"] for it in runs] == [True, False, True]
+
+
+@pytest.mark.parametrize("command", ["attribute", "verify", "segment", "evaluate", "report"])
+def test_help_offers_a_saved_model_only_where_one_will_do(cli, command):
+    takes_one = command not in ("evaluate", "report")
+    assert ("saved" in cli(command, "--help").stdout) == takes_one
+    assert takes_one or "model file" not in getattr(pocherk, command).__doc__

@@ -216,11 +216,11 @@ def test_feature_options(known):
 
 
 def test_each_authors_markers_are_those_against_the_rest(known):
-    for author, found in author_markers(known, top=8).items():
+    for author, found in author_markers(known).items():
         result = pocherk.contrast(author, corpus=known, names=False)
-        expected = [it[:4] for it in result.preferred() if not it.one_work][:8]
+        expected = [it[:4] for it in result.preferred() if not it.one_work][:12]
         assert [tuple(it) for it in found.preferred] == expected
-        assert [it.zeta for it in found.avoided] == [it.zeta for it in result.avoided(8)]
+        assert [it.zeta for it in found.avoided] == [it.zeta for it in result.avoided(12)]
 
 
 def test_the_federalist(shared):

@@ -70,5 +70,7 @@ def test_a_command_says_once_that_it_compiles_and_only_when_it_does(tmp_path):
     runs = [
         subprocess.run(command, env=environment, capture_output=True, check=True) for _ in range(2)
     ]
-    assert [run.stderr.decode().count("компиляция") for run in runs] == [1, 0]
+    assert [
+        run.stderr.decode().count("компиляция кода, нужного для этой задачи") for run in runs
+    ] == [1, 0]
     assert runs[0].stdout == runs[1].stdout

@@ -60,8 +60,9 @@ def test_processes_give_what_one_core_gives(tmp_path, monkeypatch):
 
 
 def test_a_dead_worker_is_a_clear_error():
-    with pytest.raises(PocherkError, match="died while reading file 3"):
-        list(process_map(os._exit, [3, 4], "file {}".format))
+    with pytest.raises(PocherkError, match="died at the word 3 or soon after") as caught:
+        list(process_map(os._exit, [3, 4], "the word {}".format))
+    assert "file" not in str(caught.value)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")

@@ -8,6 +8,7 @@ import textwrap
 import pytest
 
 import pocherk
+from pocherk.api.attribution import read_known
 from pocherk.features.units import without_lines
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")
@@ -169,3 +170,21 @@ def test_the_tainted_trial(shared):
 @pytest.mark.parametrize("name", ["federalist", "english-novels", "russian-novels"])
 def test_the_reference_corpora_have_none(shared, name):
     assert not pocherk.load(shared / "corpora" / name, keep_text=False).recurring
+
+
+def test_keeping_lines_that_an_index_or_a_model_lacks_is_refused(tmp_path):
+    signed = letters(3, f"\n\n{SIGNATURE}", lines=60) | letters(3, author="Baker", lines=60)
+    cut, whole = pocherk.load(signed), pocherk.load(signed, keep_recurring=True)
+    for name, corpus in {"cut": cut, "whole": whole}.items():
+        pocherk.index(corpus, tmp_path / f"{name}.pocherk")
+        pocherk.Attributor().fit(corpus).save(tmp_path / f"{name}.model")
+    for source in (cut, tmp_path / "cut.pocherk"):
+        with pytest.raises(pocherk.PocherkError, match="index them again with --keep-recurring"):
+            pocherk.load(source, keep_recurring=True)
+    with pytest.raises(pocherk.PocherkError, match="holds no texts"):
+        read_known(tmp_path / "cut.model", {}, keep_recurring=True)
+    assert words(pocherk.load(tmp_path / "whole.pocherk", keep_recurring=True)) == words(whole)
+    # Questioned texts lose only the lines that the known ones lost.
+    asked = {"questioned": tmp_path / "cut.pocherk"}
+    _, (questioned,) = read_known(tmp_path / "whole.model", asked, keep_recurring=True)
+    assert words(questioned) == words(whole) != words(cut)

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import pocherk
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 from pocherk.corpus import function_words_profile
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning")

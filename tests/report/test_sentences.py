@@ -8,12 +8,13 @@ import pytest
 
 import pocherk
 from pocherk.analyses import verification
+from pocherk.analyses.attribution import Typing
 from pocherk.analyses.evaluation import LONGEST_PASSAGE, Gap
 from pocherk.analyses.report import Cause, Missing, known_problems
 from pocherk.engine.decision import Reason
 from pocherk.present import views
 from pocherk.present.views import attribution, evaluation
-from pocherk.present.views.report import groups
+from pocherk.present.views.attribution import groups
 from pocherk.present.wording import LANGUAGES, wording_in
 
 
@@ -42,6 +43,32 @@ def test_every_reason_alone_and_in_groups(example, say, reason):
     (mixed,) = groups(many)
     assert "30" in say.text(mixed.headline) and "A0" not in say.text(mixed.headline)
     assert say.text(mixed.grounds).endswith(".")
+
+
+def test_many_verdicts_say_once_what_they_share_and_keep_what_is_their_own(example, say):
+    letter = example.attribution["Letter"]
+    alike = [replace(letter, text=f"T{at}") for at in range(5)]
+    own = [
+        replace(letter, text="Mixed", passed_over=77),
+        replace(
+            letter, text="Untried", reliability=replace(letter.reliability, words=50, accuracy=None)
+        ),
+        replace(letter, text="Typed", typing=Typing(0.6, "undecided", "Dreamer", False)),
+        replace(letter, text="Steady", typing=Typing(0.3, "attributed", "Gossip", True)),
+    ]
+    short = [replace(letter, text=f"S{at}", reason="few-works") for at in range(2)]
+    lone = replace(letter, text="Lone", reason="untypical")
+    result = replace(example.attribution, results=(*alike, *own, *short, lone))
+    told = [say.text(it) for it in views.view_of(result)[1:]]
+    prose = "\n".join(told)
+    assert "T0" not in prose and say.text(attribution.sentence(lone)) in told
+    assert prose.count(say.show(letter.reliability.works, "count") + " ") == 1
+    assert prose.count(say("attribution.groups.remedies.few-works")) == 1
+    assert f"Mixed. {say('attribution.passed_over', passed_over=77)}" in told
+    assert f"Untried. {say('attribution.untested')}" in prose
+    assert re.search(r"^Typed\. .*60%.*Dreamer", prose, re.M) and re.search(
+        r"Steady\. .*30%", prose
+    )
 
 
 @pytest.mark.parametrize("reason", get_args(verification.Reason))

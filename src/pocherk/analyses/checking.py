@@ -116,9 +116,9 @@ def check_corpus(corpus: Corpus) -> CheckReport:
     )
 
 
-def brief_warnings(corpus: Corpus, kinds: Iterable[str] = FOR_DISTANCES) -> list[str]:
-    """A line for each of these kinds that the corpus has. Samples are judged by their sources."""
-    return warnings_from(Inspection(corpus.sampled_from or corpus, quick=True), kinds)
+def brief_warnings(corpus: Corpus) -> list[str]:
+    """A line for each kind that would mislead distances. Samples are judged by their sources."""
+    return warnings_from(Inspection(corpus.sampled_from or corpus, quick=True), FOR_DISTANCES)
 
 
 def warnings_from(texts: Inspection, kinds: Iterable[str]) -> list[str]:
@@ -313,7 +313,8 @@ def _lone_kinds(texts: Inspection) -> Iterator[Finding]:
         authors, books = (np.unique(it[signed], return_inverse=True)[1] for it in found[:2])
         for it in loners(texts.corpus.running.select(signed), authors, books):
             numbers = {"farther": it.farther, "own_share": it.own_share}
-            rows, tokens = signed[authors == it.author].tolist(), "  ".join(it.tokens)
+            rows = signed[authors == it.author].tolist()
+            tokens = [Message("quoted", text=token) for token in it.tokens]
             yield _finding(texts, "lone-kind", rows, numbers, tokens=tokens)
 
 

@@ -437,7 +437,8 @@ def _opened(known: Known, reading: Mapping[str, Any]) -> Attributor | Corpus:
         fold, latin = reading.get("fold", True), reading.get("latin", False)
         respelled = asks_other_spelling(word_settings(texts_of(model)), fold, latin)
         is_renamed = any(reading.get(it) is not None for it in ("metadata", "authors"))
-        return model.fit(read(known)) if respelled or is_renamed else model
+        is_uncut = reading.get("keep_recurring") and texts_of(model).recurring
+        return model.fit(read(known)) if respelled or is_renamed or is_uncut else model
     return known if isinstance(known, Attributor) else as_corpus(known, "known", read=read)
 
 

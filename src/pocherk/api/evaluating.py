@@ -55,7 +55,7 @@ def evaluate(
     """Attribute passages of the known works with each work, and then each author, held out.
 
     Args:
-        known: Texts, an index, a model file or a fitted ``Attributor``.
+        known: Texts, an index, or an ``Attributor`` that was fitted to them.
         length: The length of passage, in words, to look at closely: about 2,000 if not given.
         seed: Of the intervals. The figures themselves do not depend on it.
         panel: Give a ``Panel`` instead: this method's accuracy beside other methods'. A list or a

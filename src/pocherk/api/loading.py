@@ -128,10 +128,12 @@ def load(
 
     seen = len(source.notes) if isinstance(source, Corpus) else 0
     if isinstance(source, Corpus):
-        corpus = shaped(
-            _renamed(_as_wanted(source, settings, "The corpus"), table, pattern), shaping
-        )
-    elif stored := {path: _reopened(path, settings) for path in paths or () if archive_kind(path)}:
+        corpus = _as_wanted(source, "The corpus", settings, keep_recurring)
+        corpus = shaped(_renamed(corpus, table, pattern), shaping)
+    elif stored := {
+        path: _as_wanted(_reopened(path), path, settings, keep_recurring)
+        for path in filter(archive_kind, paths or ())
+    }:
         parts, labels = list(stored.values()), [path.stem for path in stored]
         if files := [path for path in paths or () if path not in stored]:
             # Files beside an index are read as its texts were.
@@ -150,6 +152,12 @@ def load(
     for note in corpus.notes[seen:]:
         warn(note)
     return corpus
+
+
+def load_uncut(source: "Loadable", **reading: Any) -> Corpus:
+    """For ``without_lines`` to cut. It also puts back the lines that an index was made without."""
+    reading["keep_recurring"] = not any(map(archive_kind, paths_in(source) or ()))
+    return load(source, **reading)
 
 
 def index(corpus: Texts, path: PathName) -> None:
@@ -245,18 +253,23 @@ def _documents(source: Mapping[Any, Any]) -> list[Document]:
     return [Document(text, str(name)) for name, text in source.items()]
 
 
-def _reopened(path: Path, wanted: Settings) -> Corpus:
-    """An index, or the texts of a model, as stored unless other units are wanted."""
+def _reopened(path: Path) -> Corpus:
+    """An index, or the texts of a model."""
     if archive_kind(path) == "model":
         from pocherk.storage.models import read_texts
 
-        corpus = read_texts(path)
-    else:
-        corpus = read_index(path)
-    return _as_wanted(corpus, wanted, path)
+        return read_texts(path)
+    return read_index(path)
 
 
-def _as_wanted(corpus: Corpus, wanted: Settings, path: object) -> Corpus:
+def _as_wanted(corpus: Corpus, path: object, wanted: Settings, keep_recurring: bool) -> Corpus:
+    """As stored, unless other units are wanted."""
+    if keep_recurring and corpus.recurring:
+        raise FileError(
+            path,
+            "was made without the lines that recur across its texts. To count them, give the "
+            "texts' files, or index them again with --keep-recurring (keep_recurring=True).",
+        )
     stored = corpus.settings or wanted.in_unit_of(Settings())
     changed = wanted.like_stylo not in (None, stored.like_stylo) or asks_other_spelling(
         stored, wanted.fold, wanted.latin

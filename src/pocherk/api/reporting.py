@@ -53,7 +53,7 @@ def report(
     """Verdicts with their evidence and reliability, and a description of the corpus.
 
     Args:
-        known: Texts, an index, a model file or a fitted ``Attributor``.
+        known: Texts, an index, or an ``Attributor`` that was fitted to them.
         questioned: The texts to attribute. Without them, the report describes the corpus.
         language: Of the page: 'en' or 'ru'.
         title: The page's heading, instead of the question that it answers.

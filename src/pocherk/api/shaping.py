@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeGuard
 
 from pocherk.core.corpus import Corpus
 from pocherk.core.errors import ParameterError, WrongTypeError, warn
-from pocherk.core.running_text import PARTS
+from pocherk.core.spans import PARTS
 from pocherk.features.conditions import WORDS, Condition, conditions_of, parse_condition
 from pocherk.features.parts import Division, parse_divisions
 from pocherk.features.shaping import Shaping, has_column, shaped

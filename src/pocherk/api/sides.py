@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pocherk.api.arguments import WholeTexts, as_corpus
-from pocherk.api.loading import load
+from pocherk.api.loading import load, load_uncut
 from pocherk.core.corpus import PLACEHOLDER, Corpus, RecurringLine
 from pocherk.core.errors import PocherkError, warn
 from pocherk.core.message import Message
@@ -27,9 +27,9 @@ def only_signed(known: Corpus) -> Corpus:
 def read_like(known: Corpus, texts: WholeTexts, argument: str, **reading: Any) -> Corpus:
     own, is_questioned = word_settings(known), argument in ("questioned", "book")
     reading |= {key: getattr(own, key) for key in ("fold", "latin", "spelling", "like_stylo")}
-    if is_questioned:  # What recurs only among these must not make one's verdict hang on another.
-        reading["keep_recurring"] = True
-    corpus = as_corpus(texts, argument, read=partial(load, **reading))
+    # What recurs only among questioned texts must not make one's verdict hang on another.
+    read = partial(load_uncut if is_questioned else load, **reading)
+    corpus = as_corpus(texts, argument, read=read)
     if corpus.settings and (way := word_settings(corpus).reading) != own.reading:
         raise PocherkError(
             f"The known texts were read as {own.reading}; and {argument} as {way}. Load them "

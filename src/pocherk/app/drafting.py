@@ -21,7 +21,6 @@ from pocherk.present.html.figures import drawing
 from pocherk.present.html.tables import sort_key
 from pocherk.present.plots.style import short_names
 from pocherk.present.views import attribution, cell_text, view_of
-from pocherk.present.views.report import groups
 from pocherk.present.wording import Wording
 
 Terms = dict[str, dict[str, str]]
@@ -35,7 +34,8 @@ def parts_of(result: Result, texts: Container[str], language: str) -> list[dict[
     """Each is a 'verdict', a 'paragraph' or a 'table'."""
     say, parts = speaker(language), list[dict[str, Any]]()
     terms, verdicts = _terms(result, say), _verdicts(result)
-    for group in groups(verdicts.results) if verdicts else ():
+    groups = attribution.groups(verdicts.results) if verdicts else []
+    for group in groups:
         parts.append(
             {
                 "is": "verdict",
@@ -47,6 +47,7 @@ def parts_of(result: Result, texts: Container[str], language: str) -> list[dict[
         )
     # Each text's own sentence stands over its evidence.
     told = {say.text(attribution.sentence(it)) for it in verdicts or ()}
+    told |= {say.text(group.paragraph) for group in groups}
     for part in view_of(result):
         if isinstance(part, Table):
             parts.append(_table(part, terms, texts, say, isinstance(result, WordTable)))
@@ -67,7 +68,8 @@ def parts_of(result: Result, texts: Container[str], language: str) -> list[dict[
 def headline_of(result: Result) -> Note:
     """For the list of results."""
     if verdicts := _verdicts(result):
-        return Message("paragraph", parts=[it.headline for it in groups(verdicts.results)[:3]])
+        groups = attribution.groups(verdicts.results)
+        return Message("paragraph", parts=[it.headline for it in groups[:3]])
     first = view_of(result)[0]
     return first.title if isinstance(first, Table) else first
 
@@ -144,7 +146,7 @@ def _terms(result: Result, say: Wording) -> Terms:
     for verdict in _verdicts(result) or ():
         for clue in ((it := verdict.evidence) and it.favouring + it.against) or ():
             name = attribution.feature_name(clue)
-            for shown in (name, Message("attribution.figure.quoted", feature=name)):
+            for shown in (name, Message("quoted", text=name)):
                 label = say.text(attribution.with_kind(clue, shown))
                 terms[label] = {"q": clue.feature, "kind": clue.kind}
     return terms

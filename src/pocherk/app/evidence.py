@@ -19,7 +19,6 @@ from pocherk.core.result import Result
 from pocherk.engine.decision import INCOMPARABLE
 from pocherk.present.plots.style import COLOURS, Palette
 from pocherk.present.views import attribution, segmentation
-from pocherk.present.views.report import groups
 from pocherk.present.wording import CONTROL
 
 PAGE = 40_000
@@ -84,7 +83,7 @@ def _of_verdict(verdict: Verdict, settings: Mapping[str, Any]) -> dict[str, Any]
     ranking = verdict.ranking[: attribution.CANDIDATES_SHOWN]
     return {
         "outcome": verdict.verdict,
-        "headline": worded(groups([verdict])[0].headline),
+        "headline": worded(attribution.groups([verdict])[0].headline),
         "sentence": worded(attribution.sentence(verdict)),
         "candidates": [[it.author, it.probability] for it in ranking if verdict.has_probability],
         "pair": evidence and [evidence.first, evidence.second],

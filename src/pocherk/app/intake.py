@@ -10,7 +10,7 @@ from typing import IO
 
 from xxhash import xxh3_64_hexdigest
 
-from pocherk.api.loading import index, load
+from pocherk.api.loading import index, load_uncut
 from pocherk.app.options import Option, keywords
 from pocherk.app.speech import RefusedError, Worded, note_of, worded
 from pocherk.app.studies import Row, Shelf, Study, Upload, new_id
@@ -138,7 +138,7 @@ def _read_upload(study: Study, upload: Upload) -> Corpus | None:
     folder, options = study.files(upload.id), keywords(READING, upload.options)
     # Texts that are spelled in different ways could not be compared.
     options["latin"] = any("latin" in it.options for it in study.uploads)
-    options |= {"skip_bad": True, "keep_recurring": True}  # What recurs depends on the roles.
+    options["skip_bad"] = True
     if table := options.get("metadata"):
         options["metadata"] = folder / _safe(table)
     # Named by its path, a lone file is read whatever it is called, or refused for its own reason.
@@ -147,12 +147,12 @@ def _read_upload(study: Study, upload: Upload) -> Corpus | None:
     with held_notes() as notes:
         try:
             try:
-                corpus = load(source, **options)
+                corpus = load_uncut(source, **options)  # What recurs depends on the roles.
             except FileError as error:
                 if not table or str(options.pop("metadata")) not in error.path:
                     raise
                 problems.append(note_of(error))
-                corpus = load(source, **options)
+                corpus = load_uncut(source, **options)
         except UnreadableFilesError as failure:
             problems += by_cause(failure.errors)
         except PocherkError as error:

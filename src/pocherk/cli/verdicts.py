@@ -12,9 +12,8 @@ from pocherk.core.ranges import names_in, shares_in, sizes_in
 from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.present.export import extensions_of
 
-KnownPath = Annotated[
-    Path,
-    Argument(metavar="KNOWN", help="The candidates' texts: a folder, an index or a saved model."),
+KnownTexts = Annotated[
+    Path, Argument(metavar="KNOWN", help="The candidates' texts: a folder or an index.")
 ]
 QuestionedPaths = Annotated[
     list[Path] | None,
@@ -171,7 +170,7 @@ def _text_to_plot(name: str | None, out: FigureOptions) -> dict[str, str]:
 
 
 def report(
-    known: KnownPath,
+    known: KnownTexts,
     questioned: QuestionedPaths = None,
     *,
     out: OutputOptions,
@@ -212,7 +211,12 @@ def report(
 
 
 def attribute(
-    known: KnownPath,
+    known: Annotated[
+        Path,
+        Argument(
+            metavar="KNOWN", help="The candidates' texts: a folder, an index or a saved model."
+        ),
+    ],
     questioned: QuestionedPaths = None,
     *,
     save_model: Annotated[
@@ -301,7 +305,7 @@ def verify(
 
 
 def evaluate(
-    known: KnownPath,
+    known: KnownTexts,
     *,
     length: Annotated[
         int | None,

@@ -12,8 +12,8 @@ import numpy as np
 from pocherk.core.arrays import Bytes, Codes, Flags, Floats, Ids, Ints
 from pocherk.core.errors import ParameterError, PocherkError, counted, listed
 from pocherk.core.message import Message, presenter
-from pocherk.core.running_text import PARTS, Span
 from pocherk.core.settings import Settings
+from pocherk.core.spans import PARTS, Span
 from pocherk.core.stream import Rows, Stream
 from pocherk.core.vocabulary import Kind, Vocabulary
 
@@ -108,8 +108,13 @@ class Entry:
 
     def label(self, column: str) -> str | None:
         """The value of 'author', 'work', 'file' or a metadata column, named in any letter case."""
-        values = {"file": self.file, **self.columns, "author": self.author, "work": self.work}
-        return {key.casefold(): value for key, value in values.items()}.get(column.casefold())
+        if (name := column.casefold()) in ("author", "work"):
+            return self.author if name == "author" else self.work
+        found = self.file if name == "file" else None
+        for key, value in self.columns.items():
+            if key.casefold() == name:
+                found = value
+        return found
 
 
 def columns_of(entries: Sequence[Entry]) -> list[str]:

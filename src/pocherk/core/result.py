@@ -33,10 +33,10 @@ class Table:
 
     @classmethod
     def of_matrix(
-        cls, title: Note, rows: Sequence[str], columns: Sequence[str], values: Any, digits: int = 3
+        cls, title: Note, rows: Sequence[str], columns: Sequence[str], values: Any
     ) -> "Table":
         """A 2-D array with the texts' names in a first column."""
-        return cls(title, ("text", *columns), MatrixRows(rows, values), digits)
+        return cls(title, ("text", *columns), MatrixRows(rows, values))
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ import numpy as np
 from pocherk.core.arrays import bounds_of
 from pocherk.core.corpus import Originals, RunningText
 from pocherk.core.memory import Spool
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 from pocherk.core.stream import Stream
 
 BETWEEN_EXCERPTS = "\n\n"

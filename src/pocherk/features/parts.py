@@ -12,7 +12,7 @@ import numpy as np
 from pocherk.core.arrays import bounds_of
 from pocherk.core.corpus import Corpus, Entry, Text
 from pocherk.core.errors import ParameterError
-from pocherk.core.running_text import PARTS, Span
+from pocherk.core.spans import PARTS, Span
 from pocherk.features.conditions import Condition
 from pocherk.features.excerpts import Excerpt
 from pocherk.reading.headings import NUMBERED, find_parts, number_in, parts_at

@@ -10,8 +10,8 @@ from itertools import compress
 from pocherk.core.corpus import PLACEHOLDER, Corpus, Entry, Text, columns_of
 from pocherk.core.errors import ParameterError, PocherkError, listed
 from pocherk.core.message import Message, sentences
-from pocherk.core.running_text import PARTS, Span
 from pocherk.core.settings import Settings
+from pocherk.core.spans import PARTS, Span
 from pocherk.features.conditions import WORDS, Condition
 from pocherk.features.excerpts import Excerpt, assembled
 from pocherk.features.inspection import linked_groups

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pocherk.core.arrays import Ints
 from pocherk.core.message import Note
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 from pocherk.core.stream import Stream
 
 UNBROKEN = "\u2060"

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 
 NUMBERED = ("act", "scene", "chapter")
 """The kinds of part that are known by their numbers."""

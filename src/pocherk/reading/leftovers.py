@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from html.entities import html5
 from itertools import chain
 
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 from pocherk.reading.document import UNBROKEN
 
 _IN_ADDRESS = r"""[^\s<>"«»“”()\[\]—…\u2e80-\uffef]"""

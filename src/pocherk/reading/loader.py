@@ -17,8 +17,8 @@ from pocherk.core.kernel import Kernel
 from pocherk.core.memory import Spool
 from pocherk.core.message import Message, Note
 from pocherk.core.parallel import Item, batched, parallel_map, track
-from pocherk.core.running_text import Span
 from pocherk.core.settings import Settings
+from pocherk.core.spans import Span
 from pocherk.core.stream import Stream, StreamBuilder, join_streams
 from pocherk.core.vocabulary import Kind
 from pocherk.reading.document import Document

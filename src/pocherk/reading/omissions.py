@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pocherk.core.arrays import Codes, Ints
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 from pocherk.reading.document import UNBROKEN, Document
 from pocherk.reading.leftovers import find_leftovers
 from pocherk.reading.outline import stage_headings

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 from pocherk.reading.document import Document
 from pocherk.reading.headings import stage_lines
 

@@ -61,9 +61,9 @@ def process_map(
             done += 1
     except BrokenExecutor as error:
         raise PocherkError(
-            f"A worker process died while reading {name_of(items[done])} or a file soon after it. "
-            "If memory ran out, use fewer cores (--jobs). Otherwise one of those files crashes "
-            "its parser: open them one at a time to find it."
+            f"A worker process died at {name_of(items[done])} or soon after it. If memory ran "
+            "out, use fewer cores (--jobs). Otherwise something there crashes its parser: read "
+            "the texts one at a time to find it."
         ) from error
     finally:
         pool.shutdown(kill_workers=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 
 _NEVER = "(?!)"
 _LINE = r"[^\n]*"

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from pocherk.core.arrays import bounds_of, from_codes, to_codes
 from pocherk.core.corpus import Corpus, Entry, Originals, RecurringLine, RunningText
-from pocherk.core.running_text import Span
 from pocherk.core.settings import Settings
+from pocherk.core.spans import Span
 from pocherk.core.stream import Stream
 from pocherk.core.vocabulary import Vocabulary
 from pocherk.features.joining import compacted

@@ -8,7 +8,7 @@ import numpy as np
 
 from pocherk.core.arrays import Flags, Floats, Ids, Ints, bounds_of, span_positions
 from pocherk.core.corpus import Corpus, RunningText
-from pocherk.core.errors import PocherkError, require_count
+from pocherk.core.errors import PocherkError
 from pocherk.core.kernel import Kernel
 from pocherk.core.stream import Stream
 from pocherk.features.counts import rank
@@ -19,6 +19,7 @@ from pocherk.measures.zeta import Presence, craig, logarithmic
 SEGMENT_SIZES = (2000, 1000, 500, 200, 100, 50, 20)
 UNEVEN = 1.25
 """Segments that are this much longer on one side give it every word a little more often."""
+_FOR_EACH_AUTHOR = 12
 _MOST_OF_THE_HITS, _TIMES_RARER_ELSEWHERE = 2 / 3, 5
 _MOSTLY = 2 / 3
 # A play's speakers start every line they are in, and are never written small.
@@ -230,9 +231,8 @@ class AuthorMarkers(NamedTuple):
     segment_size: int
 
 
-def author_markers(corpus: Corpus, top: int = 12) -> dict[str, AuthorMarkers]:
+def author_markers(corpus: Corpus) -> dict[str, AuthorMarkers]:
     """By Craig's Zeta, less likely names and words that come from one of the author's works."""
-    require_count("top", top)
     authors = corpus.authors
     if len(authors) < 2:
         raise PocherkError("Marker words need texts by at least 2 authors.")
@@ -261,7 +261,7 @@ def author_markers(corpus: Corpus, top: int = 12) -> dict[str, AuthorMarkers]:
             scores = sign * zeta
             units = np.flatnonzero((scores > 0) & ~left_out)
             ties[units] = sign * logarithmic(own.of(units), rest.of(units))
-            best = rank(units, scores, vocabulary, top, ties)
+            best = rank(units, scores, vocabulary, _FOR_EACH_AUTHOR, ties)
             numbers = (it.tolist() for it in (own.of(best).share, rest.of(best).share, zeta[best]))
             return list(map(AuthorWord, vocabulary.take(best), *numbers))
 

@@ -19,7 +19,7 @@ from pocherk.core.corpus import Text
 from pocherk.core.errors import ParameterError, WrongTypeError
 from pocherk.core.message import Message, Note, presenter
 from pocherk.core.result import Result, Table
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 from pocherk.engine.decision import Outcome, Reason
 from pocherk.engine.questions import Copy
 

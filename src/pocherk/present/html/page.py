@@ -15,7 +15,7 @@ from pocherk.present.html.figures import drawing
 from pocherk.present.html.methods import methods
 from pocherk.present.plots.style import Palette
 from pocherk.present.views import attribution, evaluation, robustness, segmentation, settings
-from pocherk.present.views.report import all_problems, groups
+from pocherk.present.views.report import all_problems
 from pocherk.present.wording import printable, wording_in
 
 _MOST_CASES = 300
@@ -41,7 +41,6 @@ def render(report: Report) -> str:
         "say": say,
         "tables": tables,
         "verdicts": attribution,
-        "groups": groups,
         "hands": segmentation,
         "reliability": evaluation,
         "robustness": robustness,

@@ -190,7 +190,7 @@ def _outcome(verdict: Verdict, say: Wording) -> str:
 
 
 def _feature(clue: Clue, say: Wording) -> str:
-    name = Message("attribution.figure.quoted", feature=feature_name(clue))
+    name = Message("quoted", text=feature_name(clue))
     return on_one_line(say.text(with_kind(clue, name)))
 
 

@@ -1,12 +1,14 @@
-"""Verdicts in words and tables."""
+"""Verdicts in words and tables, one by one and in groups."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from math import ceil, floor
+from typing import Any, NamedTuple
 
-from pocherk.analyses.attribution import Attribution, Verdict, quoted
+from pocherk.analyses.attribution import Attribution, Typing, Verdict, quoted
 from pocherk.core.message import Message, Note
 from pocherk.core.result import Table
-from pocherk.engine.decision import FEWEST_OTHERS_WORDS, FEWEST_WORDS
+from pocherk.engine.decision import FEWEST_OTHERS_WORDS, FEWEST_WORDS, INCOMPARABLE
 from pocherk.engine.evidence import Clue, Evidence
 from pocherk.engine.questions import Copy
 from pocherk.features.style.habits import habit_of
@@ -15,15 +17,31 @@ from pocherk.measures.variants import DELTA_VARIANTS
 from pocherk.present.views import View
 from pocherk.present.views.robustness import panel_view
 from pocherk.present.views.settings import describe, kinds_of, reading_of, scope_of
-from pocherk.present.wording import Wording
+from pocherk.present.wording import MOST_PROBABILITY, Wording
 
 CANDIDATES_SHOWN = 5
 OUTSIDER_POSSIBLE = ("weak-match", "unrivalled")
-_TEXTS_IN_FULL, _SENTENCES = 3, 20
+_TEXTS_IN_FULL, _MOST_REMARKED = 3, 20
 _SHARED_CLAUSES = ("nearest", "likeliest", "only_work", "among_known")
 # Within this factor of 1, a ratio tells nothing.
 _EVEN = 1.5
 _WHOLE_COPY = 0.9
+_HEADLINES: dict[str, str] = {
+    **dict.fromkeys(("match", "closed-set"), "named"),
+    **dict.fromkeys(OUTSIDER_POSSIBLE, "likeliest"),
+    "tied": "tied",
+    "close-call": "close",
+    **dict.fromkeys(("few-works", "only-work", "among-known"), "nearest"),
+    "untypical": "untypical",
+    "no-match": "none",
+    **dict.fromkeys(INCOMPARABLE, "incomparable"),
+}
+"""By reason, in the order in which they are told."""
+_NAME_A_CANDIDATE = ("named", "likeliest", "tied", "close", "nearest")
+_WITH_REMEDY = ("few-works", "only-work", "untypical", "punctuation", "unrivalled", "among-known")
+_MOST_GROUPS = 8
+# The first two are nearly tied if the first is less than this many times as probable.
+_NEAR_TIE = 2
 
 
 def view(result: Attribution) -> View:
@@ -31,8 +49,54 @@ def view(result: Attribution) -> View:
     panel = panel_view(result.panel) if result.panel else []
     if len(result) <= _TEXTS_IN_FULL:
         return [*(part for it in result for part in _in_full(it, result.settings)), *last, *panel]
-    sentences = [sentence(it) for it in result] if len(result) <= _SENTENCES else []
-    return [verdict_table(result), *sentences, *last, *panel, Message("attribution.more")]
+    found = groups(result.results)
+    grouped = [it for group in found if group.verdicts[1:] for it in group.verdicts]
+    told = [*(group.paragraph for group in found), *_in_common(grouped), *_apart(grouped)]
+    return [verdict_table(result), *told, *last, *panel, Message("attribution.more")]
+
+
+def _in_common(verdicts: list[Verdict]) -> list[Message]:
+    """What each one's sentence would repeat."""
+    parts = [Message("attribution.ratio.key")] * any(it.likelihood_ratio for it in verdicts)
+    trials = {it.reliability.words: it.reliability for it in verdicts if it.has_probability}
+    tested = [trials[words] for words in sorted(trials) if trials[words].accuracy is not None]
+    if tested:
+        lengths = [Message("attribution.tested_at", reliability=it) for it in tested]
+        parts.append(Message("attribution.tested_by_length", lengths=lengths))
+    if untested := [
+        it.text for it in verdicts if it.has_probability and it.reliability.accuracy is None
+    ]:
+        parts.append(_about(untested, Message("attribution.untested")))
+    shares = {it.text: own.share for it in verdicts if (own := _typing(it)) and own.stands}
+    if shares:
+        stand = Message("attribution.typing.all_stand", share=max(shares.values()))
+        parts.append(_about([*shares], stand))
+    return [Message("paragraph", parts=parts)] if parts else []
+
+
+def _apart(verdicts: list[Verdict]) -> list[Message]:
+    """What each one's sentence would say of it alone."""
+    said = [_about([it.text], *own) for it in verdicts if (own := _caveats(it))]
+    rest = len(said) - _MOST_REMARKED
+    return [*said[:_MOST_REMARKED], *[Message("attribution.more_caveats", rest=rest)] * (rest > 0)]
+
+
+def _about(texts: list[str], *parts: Note) -> Message:
+    return Message("attribution.about", texts=texts, parts=parts)
+
+
+def _typing(verdict: Verdict) -> Typing | None:
+    return verdict.typing if verdict.likelihood_ratio else None
+
+
+def _caveats(verdict: Verdict) -> list[Note]:
+    parts: list[Note] = []
+    if (typing := _typing(verdict)) and not typing.stands:
+        then = Message(f"attribution.outcomes.{typing.verdict}")
+        parts.append(Message("attribution.typing.falls", typing=typing, then=then))
+    if verdict.passed_over:
+        parts.append(Message("attribution.passed_over", passed_over=verdict.passed_over))
+    return [*parts, copy_sentence(verdict.copy_of)] if verdict.copy_of else parts
 
 
 def sentence(verdict: Verdict) -> Message:
@@ -42,21 +106,91 @@ def sentence(verdict: Verdict) -> Message:
     ratio = verdict.likelihood_ratio or 1
     side = "even" if 1 / _EVEN < ratio < _EVEN else "for" if ratio > 1 else "against"
     clauses["ratio"] = Message(f"attribution.ratio.{side}", **values)
-    more = [
-        "untested" if verdict.reliability.accuracy is None else "tested"
-    ] * verdict.has_probability
-    if verdict.typing and verdict.likelihood_ratio:
-        more.append("typing.stands" if verdict.typing.stands else "typing.falls")
-        values["then"] = Message(f"attribution.outcomes.{verdict.typing.verdict}")
-    parts: list[Note] = [
-        Message(f"attribution.{key}", **values, **clauses)
-        for key in (
-            f"reasons.{verdict.reason}",
-            *more,
-            *["passed_over"] * bool(verdict.passed_over),
+    keys = [f"reasons.{verdict.reason}"]
+    if verdict.has_probability:
+        keys.append("untested" if verdict.reliability.accuracy is None else "tested")
+    if (typing := _typing(verdict)) and typing.stands:
+        keys.append("typing.stands")
+    parts = [Message(f"attribution.{key}", **values, **clauses) for key in keys]
+    return Message("paragraph", parts=[*parts, *_caveats(verdict)])
+
+
+class Group(NamedTuple):
+    """Texts of which the same is said."""
+
+    verdicts: Sequence[Verdict]
+    headline: Message
+    grounds: Message
+
+    @property
+    def paragraph(self) -> Message:
+        """A lone text's sentence has its headline in it."""
+        parts = [self.headline] * (len(self.verdicts) > 1)
+        return Message("paragraph", parts=[*parts, self.grounds])
+
+
+def groups(verdicts: Sequence[Verdict]) -> list[Group]:
+    """By what is said and of which candidate or, if that makes too many, by the former alone."""
+    for by_candidate in (True, False):
+        found: dict[tuple[str, str], list[Verdict]] = {}
+        for verdict in verdicts:
+            kind = _HEADLINES["tied" if _is_tied(verdict) else verdict.reason]
+            is_named = by_candidate and kind in _NAME_A_CANDIDATE
+            found.setdefault((kind, verdict.candidates[0].author * is_named), []).append(verdict)
+        if len(found) <= _MOST_GROUPS:
+            break
+    order = list(_HEADLINES.values())
+    keys = sorted(found, key=lambda key: (order.index(key[0]), -len(found[key])))
+    return [_group(key[0], found[key]) for key in keys]
+
+
+def _is_tied(verdict: Verdict) -> bool:
+    first, second = (it.probability or 0 for it in verdict.candidates[:2])
+    return verdict.reason in OUTSIDER_POSSIBLE and first < _NEAR_TIE * second
+
+
+def _group(kind: str, verdicts: list[Verdict]) -> Group:
+    values = facts(verdicts[0]) | {"texts": len(verdicts)}
+    if len(verdicts) == 1:
+        headline = Message(f"attribution.headlines.{kind}.one", **values)
+        return Group(verdicts, headline, sentence(verdicts[0]))
+    firsts = Counter(it.candidates[0].author for it in verdicts)
+    is_mixed = len(firsts) > 1 and kind in _NAME_A_CANDIDATE
+    parts = []
+    if is_mixed:
+        tally = [
+            Message("attribution.groups.count", author=a, texts=n) for a, n in firsts.most_common()
+        ]
+        parts.append(Message("attribution.groups.tally", authors=tally))
+    if all(it.has_probability for it in verdicts):
+        parts.append(_chances(verdicts))
+    reasons = Counter(it.reason for it in verdicts)
+    for reason, texts in reasons.items():
+        rates = [it.outsider_rate or 0 for it in verdicts if it.reason == reason]
+        low, high = min(rates), max(rates)
+        span = "share" if ceil(100 * low) == ceil(100 * high) else "shares"
+        outsiders = Message(f"attribution.groups.{span}", low=low, high=high)
+        why = Message(
+            f"attribution.groups.{reason}", **values, outsiders=outsiders, most_outsiders=high
         )
-    ]
-    return Message("paragraph", parts=[*parts, copy_sentence(verdict.copy_of)])
+        key = "all" if len(reasons) == 1 else "some"
+        parts.append(Message(f"attribution.groups.{key}", why=why, texts=texts))
+        parts += [Message(f"attribution.groups.remedies.{reason}")] * (reason in _WITH_REMEDY)
+    headline = Message(f"attribution.headlines.{kind}.{'mixed' if is_mixed else 'many'}", **values)
+    return Group(verdicts, headline, Message("paragraph", parts=parts))
+
+
+def _chances(verdicts: list[Verdict]) -> Message:
+    chances = [it.candidates[0].probability or 0 for it in verdicts]
+    low, high = min(chances), max(chances)
+    if high > MOST_PROBABILITY:
+        key = "chance" if low > MOST_PROBABILITY else "at_least"
+    else:
+        key = "chance" if round(low, 2) == round(high, 2) else "chances"
+    candidates, least = len(verdicts[0].candidates), floor(100 * low) / 100
+    return Message(
+        f"attribution.groups.{key}", candidates=candidates, low=low, high=high, least=least
+    )
 
 
 def facts(verdict: Verdict) -> dict[str, Any]:

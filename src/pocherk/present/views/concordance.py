@@ -48,7 +48,7 @@ def not_shown(result: Concordance, shown: Sequence[Rate]) -> list[Message]:
 def sought(result: Concordance) -> Note:
     kind = result.settings["kind"]
     name = feature_name(Clue(kind, result.settings["query"], 0, 0, 0, 0, 0, ()))
-    quoted = Message("attribution.figure.quoted", feature=name)
+    quoted = Message("quoted", text=name)
     if kind in ("word", "pair", "triple"):
         return quoted
     return Message("attribution.of_kind", feature=quoted, kind=Message(f"attribution.kinds.{kind}"))

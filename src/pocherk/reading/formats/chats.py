@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pocherk.core.message import Message
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 from pocherk.reading.document import Document, with_line_feeds
 from pocherk.reading.formats.messages import NO_TEXT, message, plain_name, spans_of
 

@@ -13,7 +13,7 @@ from lxml import etree
 
 from pocherk.core.errors import FileError
 from pocherk.core.message import Message
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 from pocherk.reading.document import Document
 from pocherk.reading.formats.markup import (
     Element,

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 from pocherk.reading.document import UNBROKEN, Document
 from pocherk.reading.formats.plain import plain_text
 from pocherk.reading.outline import Heading, chapters, in_order

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from pocherk.core.message import Message
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 from pocherk.reading.document import Document
 from pocherk.reading.labels import Label, as_typed, tidy
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 from pocherk.reading.formats.messages import spans_of
 
 _LONGEST_ATTRIBUTION = 300

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pocherk.core.errors import FileError
 from pocherk.core.message import Message
-from pocherk.core.running_text import Span
+from pocherk.core.spans import Span
 from pocherk.reading.document import Document
 from pocherk.reading.formats import fb2, html
 from pocherk.reading.formats.markup import (
