@@ -133,7 +133,9 @@ def _warning(found: list[Finding]) -> Message:
         authors = tuple(dict.fromkeys(author for it in found for author in it.authors))
         found = named = [replace(found[0], authors=authors)]
     of_authors = kind in ("author-spelling", "single-work", "pieces", "lone-kind")
-    groups = [_few(finding.authors if of_authors else finding.texts) for finding in named]
+    groups = [
+        Message("findings.names", names=it.authors if of_authors else it.texts) for it in named
+    ]
     if rest := len(found) - len(named):
         groups.append(Message("findings.more_such", rest=rest))
     return Message("findings.warning", heading=Message(f"findings.{kind}.heading"), groups=groups)
@@ -374,14 +376,9 @@ def _finding(
     facts = {"texts": names, "count": len(names), "authors": authors, "author_count": len(authors)}
     line = Message(f"findings.{kind}.line", **facts, **numbers, **details)
     if kind in ("duplicate", "overlap") and len(authors) > 1:
-        line = Message("findings.authors_differ", line=line, authors=_few(authors))
+        line = Message("findings.authors_differ", line=line, authors=authors)
     remedy = Message(f"findings.{kind}.{'folded' if numbers.get('folded') else 'remedy'}")
     return Finding(kind, names, Sentence(line), Sentence(remedy), authors, numbers, pairs)
-
-
-def _few(names: tuple[str, ...]) -> Message:
-    head, rest = Message("findings.names", names=names[:_MOST_NAMED]), len(names) - _MOST_NAMED
-    return Message("and_more", head=head, rest=rest) if rest > 0 else head
 
 
 def _rows_by(labels: Iterable[str | None]) -> dict[str, list[int]]:

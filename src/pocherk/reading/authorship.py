@@ -22,7 +22,6 @@ from pocherk.reading.labels import (
     as_typed,
     comparable,
     is_placeholder,
-    listed_briefly,
     tidy,
 )
 from pocherk.reading.layouts import read_layout
@@ -137,9 +136,9 @@ def _doubt(chosen: Layout, rival: Layout) -> Message:
     return Message(
         "authors.doubt",
         source=Message(f"authors.from.{chosen.source}"),
-        authors=listed_briefly(_names(chosen)),
+        authors=_names(chosen),
         pattern=chosen.pattern,
-        others=listed_briefly(_names(rival)),
+        others=_names(rival),
         other_pattern=rival.pattern,
     )
 

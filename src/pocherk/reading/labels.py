@@ -9,8 +9,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pocherk.core.message import Message, Note
-
 _TYPEWRITER = str.maketrans("ё‘’ʼ`“”„«»‐‑‒–—−", "е" + "'" * 4 + '"' * 5 + "-" * 6)
 
 
@@ -126,15 +124,6 @@ def unique_names(stems: Mapping[Path, str]) -> dict[Path, str]:
         taken.update(names)
         renamed.update(zip(group, names, strict=True))
     return renamed
-
-
-def listed_briefly(names: Sequence[str], most: int = 3) -> Note:
-    """
-    >>> str(listed_briefly(["a", "b", "c", "d", "e"]))
-    'a, b, c and 2 more'
-    """
-    head = ", ".join(names[:most])
-    return Message("and_more", head=head, rest=len(names) - most) if len(names) > most else head
 
 
 def printable(name: str) -> str:

@@ -15,7 +15,7 @@ from pocherk.reading.files import read_bytes
 from pocherk.reading.formats import split_name
 from pocherk.reading.formats.messages import ACCOUNT
 from pocherk.reading.formats.sheet import Rows, cell_text, read_sheets
-from pocherk.reading.labels import Label, as_typed, comparable, is_placeholder, listed_briefly
+from pocherk.reading.labels import Label, as_typed, comparable, is_placeholder
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -176,10 +176,7 @@ def _header_row(source: Note, rows: Sequence[Row], index: FileIndex) -> int:
                 raise FileError(source, Message("reading.metadata.no_header"))
     raise FileError(
         source,
-        Message(
-            "reading.metadata.no_texts",
-            texts=listed_briefly([label.name for label in index.labels]),
-        ),
+        Message("reading.metadata.no_texts", texts=[label.name for label in index.labels]),
     )
 
 
