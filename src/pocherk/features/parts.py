@@ -49,15 +49,17 @@ def parse_divisions(value: str | re.Pattern[str]) -> list[Division]:
                 f"--split (split=) must be one of {', '.join(PARTS[:-1])}, or a regular expression "
                 f"for the headings, such as '^CHAPTER'; not {value!r}."
             )
-    try:
-        pattern = re.compile(value, re.MULTILINE) if isinstance(value, str) else value
-    except re.error as error:
-        raise ParameterError(
-            f"--split (split=) {value!r} is no regular expression: {error}."
-        ) from error
+    pattern = pattern_of_lines(value, "--split (split=)")
     if pattern.match(""):
         raise ParameterError(f"--split (split=) {pattern.pattern!r} needs something to match.")
     return [Division(next(iter(pattern.groupindex), "part"), pattern)]
+
+
+def pattern_of_lines(given: str | re.Pattern[str], argument: str) -> re.Pattern[str]:
+    try:
+        return re.compile(given, re.MULTILINE) if isinstance(given, str) else given
+    except re.error as error:
+        raise ParameterError(f"{argument} {given!r} is no regular expression: {error}.") from error
 
 
 def with_parts(corpus: Corpus, divisions: Sequence[Division]) -> Corpus:

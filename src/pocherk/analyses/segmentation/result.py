@@ -22,6 +22,7 @@ from pocherk.core.result import Result, Table
 from pocherk.core.spans import Span
 from pocherk.engine.decision import Outcome, Reason
 from pocherk.engine.questions import Copy
+from pocherk.features.parts import pattern_of_lines
 
 LEAST_P_VALUE = 0.001
 """So few books were measured that a smaller one would mean nothing."""
@@ -302,12 +303,7 @@ def marks_listed(text: str, lines: Iterable[str], source: object) -> list[Mark]:
 
 def _matches(text: str, pattern: str | re.Pattern[str]) -> list[tuple[str, int]]:
     """``^`` and ``$`` match at each line, whichever line ends the book has."""
-    try:
-        compiled = re.compile(pattern, re.MULTILINE) if isinstance(pattern, str) else pattern
-    except re.error as error:
-        raise ParameterError(
-            f"The marks {pattern!r} are no regular expression: {error}."
-        ) from error
+    compiled = pattern_of_lines(pattern, "--marks (marks=)")
     matches = list(islice(compiled.finditer(text.replace("\r", "\n")), MOST_MARKS + 1))
     if not matches:
         raise ParameterError(
