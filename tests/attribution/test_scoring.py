@@ -1,8 +1,12 @@
+from contextlib import ExitStack
+
 import numpy as np
 import pytest
 from attribution.hands import Hand, is_right, library, questions
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import pocherk
+from pocherk.core.parallel import one_blas_thread
 from pocherk.corpus import delta_profiles, frequency_table
 from pocherk.engine import reference
 from pocherk.engine.calibration import Level
@@ -134,3 +138,17 @@ def test_no_probability_is_higher_than_the_trials_bear_out(model, are_twins):
     # 0.72 is the upper end of Wilson's interval for 8 of 16.
     assert level.ceiling == pytest.approx(0.72 if are_twins else 1, abs=0.001)
     assert (chances.max() < 0.72) == are_twins
+
+
+def test_overlapping_limits_on_blas_leave_it_as_it_was():
+    def threads():
+        return [it["num_threads"] for it in threadpool_info()]
+
+    with threadpool_limits(2):
+        usual, first, second = threads(), ExitStack(), ExitStack()
+        first.enter_context(one_blas_thread())
+        second.enter_context(one_blas_thread())
+        assert set(threads()) == {1}
+        first.close()
+        second.close()
+        assert threads() == usual

@@ -8,6 +8,8 @@ from attribution.hands import NAMES, Hand, as_a_play, chapters, library, questio
 from check.languages import ENGLISH, UKRAINIAN
 
 import pocherk
+from pocherk.engine.decision import Policy
+from pocherk.engine.judging import both_sides
 from pocherk.present.wording import LANGUAGES
 
 pytestmark = pytest.mark.filterwarnings("ignore::pocherk.PocherkWarning", "error::RuntimeWarning")
@@ -202,3 +204,22 @@ def test_a_background_may_be_unnamed_but_not_foreign_or_a_candidates(sides, text
     assert all(name in " ".join(found.notes) for name in unfit)
     with pytest.raises(pocherk.PocherkError, match="No background text is left"):
         pocherk.Attributor().fit(own, unfit)
+
+
+def test_a_scrap_beside_whole_works_does_not_take_every_stranger(shared):
+    papers = pocherk.load(shared / "corpora/federalist/known")
+    texts = {name: papers[name].original for name in papers.by("Hamilton")}
+    scrap = " ".join(papers[next(iter(papers.by("Jay")))].original.split()[200:260])
+    model = pocherk.Attributor().fit(texts | {"Jay_scrap": scrap})
+    verdicts = [it for it in model.attribute(papers.by("Madison")) if it.top_two[0] == "Jay"]
+    assert verdicts and all(it.reason == "few-works" for it in verdicts)
+
+
+def test_evaluate_names_no_candidate_whom_attribute_would_not(shared):
+    papers = pocherk.load(shared / "corpora/federalist/known")
+    texts = {name: papers[name].original for name in papers if not name.startswith("Jay")}
+    scrap = " ".join(papers[next(iter(papers.by("Jay")))].original.split()[200:260])
+    model = pocherk.Attributor().fit(texts | {"Jay_scrap": scrap}).model
+    [(_, outsiders)] = both_sides(model, [1000], Policy(closed_set=True))
+    taken_for_jay = outsiders.outcomes[outsiders.firsts == model.authors.index("Jay")]
+    assert set(taken_for_jay) == {"undecided"}

@@ -61,6 +61,7 @@ def test_rtf(body, words):
     ("header", "codec"),
     [
         (r"\mac\ansicpg10007", "mac_cyrillic"),
+        (r"\ansi\ansicpg1251\deff0{\fonttbl{\f0\fcharset0 A;}}", "cp1251"),
         (r"\ansi\ansicpg1252\deff1{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset204 B;}}", "cp1251"),
         (r"\ansi\deff1{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset204 B;}}\f0\plain", "cp1251"),
     ],
@@ -68,6 +69,10 @@ def test_rtf(body, words):
 def test_rtf_from_a_mac_or_in_its_default_font(header, codec):
     written = "".join(rf"\'{byte:x}" for byte in "мороз".encode(codec))
     assert words_of("a.rtf", rf"{{\rtf1{header} {written}}}") == words_of("a.txt", "мороз")
+
+
+def test_rtf_columns_part_words():
+    assert words_of("a.rtf", rtf(r"a\column b\softline c")) == words_of("a.txt", "a b c")
 
 
 def test_rtf_that_cannot_be_decoded():

@@ -149,6 +149,7 @@ def verdicts(examination: Examination, policy: Policy, explain: bool = True) -> 
 def _explained(examination: Examination) -> dict[int, Evidence]:
     """Evidence is mostly Python, and calibration mostly matrix products, so they run together."""
     rows = examination.comparable
+    _ = examination.marks  # Their last digits depend on BLAS's threads, which calibration changes.
     with meanwhile(lambda row: Explanation(examination, row).evidence(), rows) as found:
         for row in rows:
             examination.level(row)

@@ -5,8 +5,9 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from threading import Lock
 from typing import Any, TypeVar
 
 from pocherk.core.errors import require_count
@@ -16,6 +17,7 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 _cap: ContextVar[int | None] = ContextVar("jobs", default=None)
+_limiting = Lock()
 
 
 Listener = Callable[[Iterable[Any], Note, int | None], Iterator[Any]]
@@ -45,6 +47,19 @@ def limit_jobs(jobs: int | None) -> Iterator[None]:
             yield
     finally:
         _cap.reset(token)
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For work that BLAS's threads would only slow. The limit is the whole process's, so only one
+    thread at a time sets it: a second would take it for the usual one, and restore it for good."""
+    from threadpoolctl import threadpool_limits
+
+    with ExitStack() as stack:
+        if _limiting.acquire(blocking=False):
+            stack.callback(_limiting.release)
+            stack.enter_context(threadpool_limits(1))
+        yield
 
 
 def parallel_map(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:

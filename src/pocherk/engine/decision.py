@@ -34,6 +34,8 @@ FEWEST_WORDS = 50
 FEWEST_OTHERS_WORDS = 500
 """Against less than this, chance alone makes a text look like its nearest author."""
 FALSE_REJECT = 0.05
+# Beside authors with many times more text, a scrap stands for whatever is unlike them.
+_TIMES_FEWER = 10
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,9 @@ _TELLING_KIN = float(np.log(10))
 
 def are_thin(words: Floats) -> Flags:
     """For each author's known words, whether they, or all the others', are too few to judge by."""
-    return (words < FEWEST_WORDS) | (words.sum() - words < FEWEST_OTHERS_WORDS)
+    usual = np.quantile(words, 0.5, method="higher")
+    least = np.clip(usual / _TIMES_FEWER, FEWEST_WORDS, FEWEST_OTHERS_WORDS)
+    return (words < least) | (words.sum() - words < FEWEST_OTHERS_WORDS)
 
 
 def among_candidates(log_ratios: Floats) -> Floats:

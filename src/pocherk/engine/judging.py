@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pocherk.core.arrays import Floats, Ints
+from pocherk.core.errors import PocherkError
 from pocherk.core.message import Message
 from pocherk.core.parallel import track
 from pocherk.engine.calibration import Calibration, Level, Weighed, can_be_tested
-from pocherk.engine.decision import Policy, outcome_of
+from pocherk.engine.decision import Policy, are_thin, outcome_of
 from pocherk.engine.model import Model
+from pocherk.engine.reference import Cohort
 from pocherk.engine.scoring import mark
 from pocherk.engine.trials import FEWEST_FOR_OUTSIDERS, Trial, Trials
 
@@ -31,9 +33,12 @@ class Judged(NamedTuple):
     outcomes: NDArray[np.str_]
 
     @classmethod
-    def of(cls, authors: Ints, works: Ints, weighed: Weighed, policy: Policy) -> "Judged":
-        firsts = weighed.logits[:, : weighed.log_ratios.shape[1]].argmax(axis=1)
+    def of(
+        cls, authors: Ints, works: Ints, weighed: Weighed, cohort: Cohort, policy: Policy
+    ) -> "Judged":
+        firsts = weighed.logits[:, : cohort.candidates].argmax(axis=1)
         outcomes = np.array([outcome_of(reason) for reason in policy.decide(weighed)])
+        outcomes = np.where(are_thin(cohort.words)[firsts], "undecided", outcomes)
         return cls(authors, works, firsts, weighed.probabilities.max(axis=1), outcomes)
 
 
@@ -88,7 +93,10 @@ def _refitted(model: Model, fold: int, lengths: Sequence[int], policy: Policy) -
     if rest[0] >= model.cohort.candidates:
         return [_NOTHING] * len(lengths)
     others = reference.without(reference.author_of_bundle[is_out])
-    methods = [it.of(others, **it.settings) for it in model.methods]
+    try:
+        methods = [it.of(others, **it.settings) for it in model.methods]
+    except PocherkError:  # Culling may leave the others no word; then no verdict could be given.
+        return [_NOTHING] * len(lengths)
     trials, counters = Trials.of(others, methods), [it.counter(reference.running) for it in methods]
     calibration, judged = Calibration.of(trials, model.weights), []
     for tokens in lengths:
@@ -100,7 +108,7 @@ def _refitted(model: Model, fold: int, lengths: Sequence[int], policy: Policy) -
         jobs = [(trials.whole, np.arange(len(spans)))]
         weighed = calibration.weigh(mark(counters, spans, jobs, len(rest), trials.passage))
         owners = reference.author_of_bundle[bundles], reference.work_of_bundle[bundles]
-        found = Judged.of(*owners, weighed, policy)
+        found = Judged.of(*owners, weighed, others.cohort, policy)
         judged.append(found._replace(firsts=rest[found.firsts]))
     return judged
 
@@ -120,4 +128,5 @@ def _judged(model: Model, trial: Trial, levels: Sequence[Level], policy: Policy)
     def weigh(fold: int, rows: Ints) -> Weighed:
         return levels[fold].weigh(trial.marks.select(rows), model.cohort, model.calibration().prior)
 
-    return Judged.of(trial.authors, trial.works, Weighed.in_groups(trial.folds, weigh), policy)
+    weighed = Weighed.in_groups(trial.folds, weigh)
+    return Judged.of(trial.authors, trial.works, weighed, model.cohort, policy)

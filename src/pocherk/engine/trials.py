@@ -4,16 +4,16 @@ Calibration, evaluation and segmentation all read these trials, and no others.
 """
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from pocherk.core.arrays import Flags, Floats, Ints
 from pocherk.core.message import Message
-from pocherk.core.parallel import cores, parallel_map, track
+from pocherk.core.parallel import cores, one_blas_thread, parallel_map, track
 from pocherk.core.stream import Stream
 from pocherk.engine.reference import Passages, Reference
 from pocherk.engine.scoring import Fit, Kinds, Marks, Method, Training, mark
@@ -127,7 +127,7 @@ class Trials:
         # Each fit takes much memory, so a few large ones go in turn, with BLAS on all the cores.
         at_once = self.reference.folds == TUNING.folds and len(shown) >= cores()
         _ = self.whole  # It makes the counts that the folds share.
-        with threadpool_limits(1 if at_once else None):
+        with one_blas_thread() if at_once else nullcontext():
             fits = (parallel_map if at_once else map)(self._fit, shown)
             return list(track(fits, Message(f"working.{doing}"), len(shown)))
 
@@ -142,7 +142,7 @@ class Trials:
             for first in range(0, len(rows), step)
         ]
         counters = [training.counter for training in self.trainings]
-        with threadpool_limits(1):  # The jobs fill the cores; BLAS's threads would only spin.
+        with one_blas_thread():
             marks = mark(counters, spans, jobs, len(reference.names), self.passage)
         authors, works = reference.author_of_bundle[bundles], reference.work_of_bundle[bundles]
         trial = Trial(marks, authors, works, bundles, folds, spans)

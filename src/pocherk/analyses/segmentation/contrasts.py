@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from threadpoolctl import threadpool_limits
 
 from pocherk.analyses.segmentation.book import Book
 from pocherk.analyses.segmentation.change_points import accumulated, running_sums
 from pocherk.core.arrays import Floats, Ints
 from pocherk.core.corpus import RunningText
+from pocherk.core.parallel import one_blas_thread
 from pocherk.core.stream import Stream
 from pocherk.features.style.chance import Vectors
 from pocherk.features.style.counting import StyleCounter
@@ -80,7 +80,7 @@ class Contrasts:
         tokens = np.add.reduceat(lengths, firsts)[:, None]
         excess = (np.add.reduceat(counts, firsts) - tokens * rates) / np.sqrt(rates)
         leanings = np.empty(len(sides))
-        with threadpool_limits(1):
+        with one_blas_thread():
             for run in np.unique(runs):
                 flanks = [(sides == side)[firsts] & (runs != run)[firsts] for side in (-1, 1)]
                 weights = _discriminant([(excess[it], tokens[it]) for it in flanks])
@@ -121,7 +121,7 @@ class Contrasts:
         table = StyleCounter(style, running).counts(blocks)
         z = _scores(table[1:], kinds)
         # On a busy machine, LAPACK's threads wait for each other for seconds.
-        with threadpool_limits(1):
+        with one_blas_thread():
             directions = _passing_directions(z)
             for rows in np.array_split(z, len(z) // _AT_ONCE + 1):
                 rows -= rows @ directions.T @ directions

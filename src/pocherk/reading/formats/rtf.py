@@ -34,11 +34,11 @@ ftnsep ftnsepc ftncn aftnsep aftnsepc aftncn pict object shp shpgrp do mmath fld
 pn pntext pnseclvl bkmkstart bkmkend xe tc upr nonesttables nextfile private"""
 _ASIDES = frozenset(["\\*", *_ASIDE_WORDS.split()])
 _BREAKS = {
-    **dict.fromkeys(("par", "cell", "nestcell", "row", "\\\n", "\\\r"), "\n"),
+    **dict.fromkeys(("par", "column", "cell", "nestcell", "row", "\\\n", "\\\r"), "\n"),
     **dict.fromkeys(("sect", "page"), "\n\n"),
 }
 _CHARACTERS = {
-    **{"line": "\n", "tab": "\t", "emdash": "—", "endash": "–", "bullet": "•"},
+    **{"line": "\n", "softline": "\n", "tab": "\t", "emdash": "—", "endash": "–", "bullet": "•"},
     **{"emspace": "\u2003", "enspace": "\u2002", "qmspace": "\u2005"},
     **{"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”"},
     **{"\\~": "\xa0", "\\-": "\xad", "\\_": "\u2011"},
@@ -87,6 +87,8 @@ def _pieces(path: Path, source: str) -> Iterator[str]:
         if run:
             if is_shown:
                 codec = font_codecs.get(default_font if group.font is None else group.font)
+                # Simple writers call any font Western, and mean the document's code page.
+                codec = None if group.font is None and codec == "cp1252" else codec
                 text = _text(path, run, codec or code_page, group.stand_ins)
                 yield "" if group.is_raised and _NOTE_CALL.fullmatch(text) else text
         elif word == "{":
