@@ -136,7 +136,7 @@ class Imposters:
         random = np.random.default_rng(seed)
         size = len(self.method.features)
         self._words = (random.random((size, ROUNDS)).argsort(axis=0) < size / 2).astype(float)
-        self._turns = random.random((len(self._owners), ROUNDS))
+        self._queues = random.random((len(self._owners), ROUNDS)).argsort(axis=0)
 
     @classmethod
     def of(cls, model: Model, seed: int) -> "Imposters":
@@ -154,7 +154,8 @@ class Imposters:
         works, scale = self._works
         text = frequencies * scale
         used = np.flatnonzero(text)
-        shared = np.minimum(works[:, used], text[used]) @ self._words[used]
+        least = works[:, used]
+        shared = np.minimum(least, text[used], out=least) @ self._words[used]
         either = self._totals + text @ self._words - shared
         likeness = shared / np.where(either > 0, either, 1)
         present: Flags = ~self._known.bundles_of(
@@ -165,8 +166,10 @@ class Imposters:
     def _score(self, likeness: Floats, present: Flags, author: int) -> float:
         own, others = present & (self._owners == author), present & (self._owners != author)
         count = min(IMPOSTORS, (others.sum() + 1) // 2)
-        drawn = self._turns[others].argpartition(count - 1, axis=0)[:count]
-        nearest = np.take_along_axis(likeness[others], drawn, axis=0).max(axis=0)
+        # Of each round's queue, only the head need be looked at.
+        queues = self._queues[: count + (~others).sum()]
+        is_drawn = others[queues] & (np.cumsum(others[queues], axis=0) <= count)
+        nearest = np.take_along_axis(likeness, queues, axis=0).max(0, where=is_drawn, initial=0)
         return float(np.mean(likeness[own].max(axis=0) > nearest))
 
     @cached_property
@@ -204,18 +207,17 @@ def verify_texts(
     settings: Mapping[str, Any],
     notes: tuple[str, ...],
 ) -> "Verification":
-    model, weighed, impostors = (
-        examination.model,
-        examination.weighed,
-        settings["against"] == "impostors",
-    )
+    model, impostors = examination.model, settings["against"] == "impostors"
     names = model.trials.reference.names if impostors else model.authors
     column, bounds = model.authors.index(author), bounds_of_ratio(model.cohort)
+    # Before the weighing: among many authors, only the last length's trials are kept.
+    scales = _scales(examination, column) if model.has_texts else {}
+    weighed = examination.weighed
     with np.errstate(over="ignore"):
         unbounded = np.exp(log_ratios_of(weighed, column, closed_set, impostors))
     imposters = Imposters.of(model, seed) if model.has_texts else None
     counter = imposters and imposters.method.counter(examination.running)
-    reasons, findings, scales = examination.reasons(Policy()), [], {}
+    reasons, findings = examination.reasons(Policy()), []
     for row, question in enumerate(track(examination.questions, Message("working.verifying"))):
         setting = author, len(names) - 1, closed_set, question.copy_of
         is_measured = reasons[row] not in get_args(Reason) or reasons[row] == "few-works"
@@ -236,8 +238,6 @@ def verify_texts(
                 hidden = question.source and question.source.works
                 (score,) = imposters.scores(counter.vectors(question.span)[0], [column], hidden)
                 found = replace(found, imposters_score=score)
-                if basis.words not in scales:
-                    scales[basis.words] = _scale(level, model, column, basis)
         if reason == "measured":
             ratio = float(np.clip(unbounded[row], *bounds))
             found = replace(found, likelihood_ratio=ratio, is_bounded=ratio in bounds)
@@ -262,14 +262,22 @@ def _basis(level: Level, model: Model, author: int) -> Basis:
     return Basis(level.reliability.words, int(same.sum()), int(same[author]), others)
 
 
-def _scale(level: Level, model: Model, author: int, basis: Basis) -> Scale:
+def _scales(examination: Examination, author: int) -> dict[int, Scale]:
+    scales, rows = {}, (row for row, it in enumerate(examination.questions) if not it.obstacle)
+    for level in map(examination.level, rows):
+        if level.reliability.words not in scales:
+            scales[level.reliability.words] = _scale(level, examination.model, author)
+    return scales
+
+
+def _scale(level: Level, model: Model, author: int) -> Scale:
     trial = model.trials.at(level.tokens)
     scores, is_other = level.scores(trial.marks), trial.authors != author
     own = Sample(
         scores[np.arange(len(scores)), trial.authors], balanced(trial.authors, trial.bundles)
     )
     weights = balanced(trial.authors[is_other], trial.bundles[is_other])
-    return Scale(basis, own, Sample(scores[is_other, author], weights))
+    return Scale(_basis(level, model, author), own, Sample(scores[is_other, author], weights))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

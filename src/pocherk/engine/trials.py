@@ -93,8 +93,7 @@ class Trials:
     def at(self, tokens: int) -> Trial:
         """Passages of this length, each with its work held out."""
         if tokens not in self._held_out:
-            while sum(it.marks.scores.size for it in self._held_out.values()) > _SCORES_KEPT:
-                del self._held_out[next(iter(self._held_out))]
+            self._make_room()
             self._held_out[tokens] = self.held_out(self.reference.passages(tokens))
         return self._held_out[tokens]
 
@@ -119,6 +118,10 @@ class Trials:
     def _kinds(self) -> Kinds:
         return Kinds.of(self.trainings[0])
 
+    def _make_room(self) -> None:
+        while sum(it.marks.scores.size for it in self._held_out.values()) > _SCORES_KEPT:
+            del self._held_out[next(iter(self._held_out))]
+
     def _fit(self, bundles: Flags) -> Fit:
         return Fit(tuple(training.fit(bundles) for training in self.trainings), self._kinds)
 
@@ -126,6 +129,7 @@ class Trials:
         shown = [fold_of_bundle != fold for fold in range(fold_of_bundle.max() + 1)]
         # Each fit takes much memory, so a few large ones go in turn, with BLAS on all the cores.
         at_once = self.reference.folds == TUNING.folds and len(shown) >= cores()
+        self._make_room()
         _ = self.whole  # It makes the counts that the folds share.
         with one_blas_thread() if at_once else nullcontext():
             fits = (parallel_map if at_once else map)(self._fit, shown)
