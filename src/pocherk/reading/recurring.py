@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from pocherk.core.arrays import Codes, Flags, Ids, Ints, bounds_of, span_positions
 from pocherk.core.corpus import Entry, RecurringLine, RunningText
-from pocherk.core.memory import Spool
+from pocherk.core.memory import Spool, release
 from pocherk.core.message import Message, Sentence
 from pocherk.core.parallel import parallel_map
 from pocherk.core.stream import Stream
@@ -128,6 +128,7 @@ def _candidates(hasher: "_Hasher", lines: Sequence[LineStarts], rows: Ints) -> _
     stop[ends - 1] = spelled.lengths[rows]
     sizes = np.where(kind == _UNEXAMINED, 0, stop - start)
     runs = hasher.runs(spelled.ids[span_positions(spelled.starts[row] + start, sizes)])
+    release(spelled.ids)
     line, text_end = np.arange(len(row)), np.repeat(ends, counts)
     opens = (kind != _LINE) | (np.roll(kind, 1) == _UNEXAMINED)
     paragraph_end = np.append(line[opens], len(line))[np.cumsum(opens)]
@@ -226,8 +227,10 @@ def cut_recurring(
     for group, part in zip(groups, cuts, strict=True):
         lost[group], lengths[group] = part.words, part.lengths
         ids.append(spelled.ids[part.kept])
+        release(spelled.ids)
         if originals:
             places.append(originals.places[part.kept])
+            release(originals.places)
         for key, tokens in part.stretches:
             examples.setdefault(key, tokens)
             times[key] += 1
