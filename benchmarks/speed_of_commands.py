@@ -103,7 +103,7 @@ def gigabytes():
         yield row(f"`table`, {size}", command("table", folder, "-o", OUT))
         yield row(f"`delta`, {size}", command("delta", folder, "-o", OUT))
         yield row(f"`index`, {size}", command("index", folder, "-o", index))
-        yield row("`delta` on that index", command("delta", index, "-o", OUT))
+        yield row(f"`delta` on that index of {size}", command("delta", index, "-o", OUT))
     command("index", RUSSIAN, "-o", index)
     opened, loaded = call(pocherk.load, index), call(pocherk.load, RUSSIAN)
     yield row("`load` of the Russian novels' index", opened, "the folder", loaded)
