@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, ClassVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from pocherk.analyses.author_names import alike_names
-from pocherk.core.arrays import Flags, Ints
+from pocherk.core.arrays import Flags
 from pocherk.core.corpus import Corpus
 from pocherk.core.message import Message, Sentence
 from pocherk.core.result import Result, Table
@@ -279,40 +278,33 @@ def _single_works(texts: Inspection) -> Iterator[Finding]:
         yield _finding(texts, "single-work", lone)
 
 
-_BOOKS: WeakKeyDictionary[Inspection, tuple[Ints, Ints, Ints]] = WeakKeyDictionary()
-
-
-def _books(texts: Inspection) -> tuple[Ints, Ints, Ints] | None:
-    """Each text's author, book and work, as a model would take them. Messages are no books."""
-    corpus = texts.corpus
-    if len(corpus.authors) < 2 or corpus.running_text is None or _are_messages(texts).mean() > 0.5:
+def _as_known(texts: Inspection) -> Reference | None:
+    """The works and books as a model would take them. Messages are no books."""
+    if len(texts.corpus.authors) < 2 or texts.corpus.running_text is None:
         return None
-    if texts not in _BOOKS:
-        known = Reference.inspected(texts)
-        works = known.work_of_text
-        _BOOKS[texts] = known.author_of_text, known.book_of_work[works], works
-    return _BOOKS[texts]
+    return None if _are_messages(texts).mean() > 0.5 else Reference.inspected(texts)
 
 
 def _pieces(texts: Inspection) -> Iterator[Finding]:
-    if found := _books(texts):
-        authors, books, works = found
-        pieces = np.bincount(books[np.unique(works, return_index=True)[1]])
-        books_by = np.bincount(authors[np.unique(books, return_index=True)[1]])
+    if known := _as_known(texts):
+        books, pieces = known.book_of_work[known.work_of_text], np.bincount(known.book_of_work)
         for book in np.flatnonzero(pieces > 1):
             rows = np.flatnonzero(books == book).tolist()
             # A few works among others may share no more than a subject, and little hangs on them.
-            others = books_by[authors[rows[0]]] - 1
+            others = known.cohort.books[known.author_of_text[rows[0]]] - 1
             matters = not others or pieces[book] > max(2, others / 4)
             if matters and texts.corpus.entries[rows[0]].author:
                 yield _finding(texts, "pieces", rows)
 
 
 def _lone_kinds(texts: Inspection) -> Iterator[Finding]:
-    if found := _books(texts):
+    if known := _as_known(texts):
         # A text with no author is no rival, and may be the questioned one.
         signed = np.flatnonzero([entry.author is not None for entry in texts.corpus.entries])
-        authors, books = (np.unique(it[signed], return_inverse=True)[1] for it in found[:2])
+        authors, books = (
+            np.unique(it[signed], return_inverse=True)[1]
+            for it in (known.author_of_text, known.book_of_work[known.work_of_text])
+        )
         for it in loners(texts.corpus.running.select(signed), authors, books):
             numbers = {"farther": it.farther, "own_share": it.own_share}
             rows = signed[authors == it.author].tolist()
