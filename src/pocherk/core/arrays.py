@@ -1,5 +1,7 @@
 """Names for the array types that cross layers, and index arithmetic on spans."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,6 +26,12 @@ def span_positions(starts: Ints, lengths: Ints) -> Ints:
     positions: Ints = np.arange(bounds[-1])
     positions += np.repeat(starts - bounds[:-1], lengths)
     return positions
+
+
+def batches_of(lengths: Ints, size: int) -> list[slice]:
+    """Runs of rows that start within the same ``size`` units, when laid end to end."""
+    firsts = np.unique(bounds_of(lengths)[:-1] // size, return_index=True)[1]
+    return [slice(*pair) for pair in pairwise([*firsts.tolist(), len(lengths)])]
 
 
 def to_codes(text: str) -> Codes:

@@ -8,16 +8,15 @@ import re
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pocherk.core.arrays import Codes, Flags, Ids, Ints, bounds_of, span_positions
+from pocherk.core.arrays import Codes, Flags, Ids, Ints, batches_of, bounds_of, span_positions
 from pocherk.core.corpus import Entry, RecurringLine, RunningText
 from pocherk.core.memory import Spool, release
 from pocherk.core.message import Message, Sentence
@@ -76,7 +75,9 @@ def find_recurring(
         return frozenset()
     work_of = _numbered([entry.work for entry in entries])
     hasher, sizes = _Hasher(running), np.minimum(running.spelled.lengths[rows], _EDGE)
-    parts = parallel_map(partial(_candidates, hasher, lines), [rows[it] for it in _groups(sizes)])
+    parts = parallel_map(
+        partial(_candidates, hasher, lines), [rows[it] for it in batches_of(sizes, _TOKENS_AT_ONCE)]
+    )
     found = _Candidates(*map(np.concatenate, zip(*parts, strict=True)))
     found = found.where(_works_with(found.hash, work_of[found.row]) > 1)
     found = found.where(_is_boilerplate(found, running, entries, work_of))
@@ -222,7 +223,7 @@ def cut_recurring(
     sought = _Sought(*map(np.array, zip(*table, strict=True), types))
     ids, places = Spool(np.int32), Spool(np.uint32)
     examples: dict[int, Ids] = {}
-    groups = list(_groups(spelled.lengths))
+    groups = batches_of(spelled.lengths, _TOKENS_AT_ONCE)
     cuts = parallel_map(partial(_cut, _Hasher(running), sought), groups)
     for group, part in zip(groups, cuts, strict=True):
         lost[group], lengths[group] = part.words, part.lengths
@@ -330,12 +331,6 @@ def _stretches(is_cut: Flags, bounds: Ints) -> tuple[Ints, Ints]:
 def _shown(tokens: list[str], most: int = 16) -> str:
     text = re.sub(r" (?=[.,;:!?)])|(?<=\() ", "", " ".join(tokens[:most]))
     return text + "…" * (len(tokens) > most)
-
-
-def _groups(sizes: Ints) -> Iterator[slice]:
-    """Runs of texts with few enough tokens to be hashed at once."""
-    firsts = np.unique(bounds_of(sizes)[:-1] // _TOKENS_AT_ONCE, return_index=True)[1]
-    return (slice(*pair) for pair in pairwise([*firsts.tolist(), len(sizes)]))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from math import sqrt
 
 import numpy as np
 
-from pocherk.core.arrays import Flags, Ids, Ints, bounds_of, span_positions
+from pocherk.core.arrays import Flags, Ids, Ints, batches_of, bounds_of, span_positions
 from pocherk.core.corpus import RunningText
 from pocherk.core.kernel import Kernel
 from pocherk.core.memory import release
@@ -88,9 +88,7 @@ def _in_batches(count: Callable[[slice, Stream], None], spans: Stream) -> None:
     if spans.lengths.sum() <= 2 * TOKENS_AT_ONCE:
         count(slice(None), spans)
         return
-    batches = bounds_of(spans.lengths)[:-1] // TOKENS_AT_ONCE
-    firsts = np.unique(batches, return_index=True)[1].tolist()
-    list(parallel_map(work, list(map(slice, firsts, [*firsts[1:], None]))))
+    list(parallel_map(work, batches_of(spans.lengths, TOKENS_AT_ONCE)))
 
 
 class StyleCounter(Counter):
